@@ -1,0 +1,133 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+# shellcheck shell=bash
+#
+# Verified downloads from any Debian suite, through the host's own mirrors and
+# an apt state that is private to the cache. Nothing here needs root.
+#
+# A recipe runs in an empty folder, which becomes its cache entry if it
+# succeeds. $MLX5REPRO_CACHE is absolute.
+set -euo pipefail
+export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
+
+keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+downloads=$MLX5REPRO_CACHE/downloads
+
+die() {
+	echo "mlx5repro: $*" >&2
+	exit 1
+}
+
+need() {
+	local program
+
+	for program; do
+		command -v "$program" >/dev/null ||
+			die "$program is not installed; run 'make setup' in the checkout"
+	done
+}
+
+# The first of the host's sources whose suite is Debian's, with suffix $1.
+host_mirror() {
+	# shellcheck disable=SC2016 # apt expands these
+	apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
+		awk -v suite="^(bullseye|bookworm|trixie|forky|sid|testing|(old|un)?stable)$1\$" \
+			'$1 ~ suite && $2 == "main" && !found++ { print $3 }'
+}
+
+print_sources() {
+	local mirror security suite options="[arch=amd64 signed-by=$keyring]"
+
+	mirror=${MLX5REPRO_MIRROR:-$(host_mirror '')}
+	security=${MLX5REPRO_SECURITY_MIRROR:-$(host_mirror -security)}
+	[ -n "$mirror" ] || die "apt has no Debian mirror; put the URL of one in MLX5REPRO_MIRROR"
+	for suite; do
+		case $suite in
+		*-security) [ -z "$security" ] || echo "deb $options $security $suite main" ;;
+		*-source) echo "deb-src $options $mirror ${suite%-source} main" ;;
+		*) echo "deb $options $mirror $suite main" ;;
+		esac
+	done
+}
+
+# use_suites SUITE...: what the functions below read. SUITE-source is SUITE's source packages.
+use_suites() {
+	local state
+
+	need apt-get dpkg-deb flock
+	[ -r $keyring ] || die "$keyring is missing; install debian-archive-keyring"
+	state=$MLX5REPRO_CACHE/apt/$(IFS=+ && echo "$*")
+	mkdir -p "$state"/{lists/partial,cache/archives/partial,none} "$downloads"
+	exec 8>"$state/lock"
+	flock 8
+	print_sources "$@" >"$state/sources.list"
+	: >"$state/status"
+	# Proxies and credentials come from the host's settings; its hooks must not run.
+	printf '#clear %s;\n' APT::Update::Pre-Invoke APT::Update::Post-Invoke \
+		APT::Update::Post-Invoke-Success APT::Default-Release >"$state/apt.conf"
+	apt_options=(
+		-c "$state/apt.conf"
+		-o Dir::Etc::sourcelist="$state/sources.list" -o Dir::Etc::sourceparts="$state/none"
+		-o Dir::Etc::preferences="$state/status" -o Dir::Etc::preferencesparts="$state/none"
+		-o Dir::State::lists="$state/lists" -o Dir::State::status="$state/status"
+		-o Dir::Cache="$state/cache" -o Dir::Cache::pkgcache=pkgcache.bin
+		-o APT::Architecture=amd64 -o APT::Sandbox::User="$(id -un)"
+		-o APT::Install-Recommends=false -o Acquire::Languages=none -o Acquire::Retries=3
+	)
+	[ -t 2 ] || apt_options+=(-q)
+	apt-get "${apt_options[@]}" --error-on=any update >&2 ||
+		die "cannot read Debian's package lists ($*); check the network and apt's mirror"
+}
+
+# Reads apt's --print-uris lines; prints each file's path once it is whole and
+# matches the signed index. apt-helper continues a partial file.
+fetch_uris() {
+	local uri name hash
+
+	while read -r uri name _ hash; do
+		[[ $uri == \'* ]] || continue
+		[[ $hash == SHA* ]] || die "the index has no strong checksum for $name"
+		(
+			flock 7
+			[ ! -e "$downloads/$name" ] || exit 0
+			# A second try starts afresh: apt sets a file that fails its checksum aside.
+			for _ in 1 2; do
+				/usr/lib/apt/apt-helper "${apt_options[@]}" download-file "${uri//\'/}" \
+					"$downloads/$name.partial" "$hash" >&2 </dev/null &&
+					exec mv "$downloads/$name.partial" "$downloads/$name"
+				rm -f "$downloads/$name.partial.FAILED"
+			done
+			exit 1
+		) 7>"$downloads/.lock" || die "cannot download $name; run again to continue"
+		echo "$downloads/$name"
+	done
+}
+
+# dependency PACKAGE REGEX: the dependency of a metapackage that matches.
+dependency() {
+	apt-cache "${apt_options[@]}" depends "$1" |
+		awk -v name="$2" '/Depends:/ && $2 ~ name && !found++ { print $2 } END { exit !found }' ||
+		die "Debian's $1 is missing from the mirror, or depends on nothing like $2"
+}
+
+# unpack FOLDER PACKAGE...: also lists their exact versions in ./packages.
+unpack() {
+	local folder=$1 deb
+	shift
+
+	apt-get "${apt_options[@]}" download --print-uris "$@" | fetch_uris | while read -r deb; do
+		dpkg-deb -x "$deb" "$folder"
+		dpkg-deb -W "$deb" >>packages
+		rm -f "$deb"
+	done
+}
+
+# unpack_source FOLDER PACKAGE
+unpack_source() {
+	local files dsc
+
+	need dpkg-source
+	files=$(apt-get "${apt_options[@]}" source --print-uris "$2" | fetch_uris)
+	dsc=$(grep '\.dsc$' <<<"$files")
+	dpkg-source --no-check --no-copy -q -x "$dsc" "$1" >&2
+	basename "$dsc" .dsc | tr _ '\t' >>packages
+}
