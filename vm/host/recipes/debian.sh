@@ -121,13 +121,15 @@ unpack() {
 	done
 }
 
-# unpack_source FOLDER PACKAGE
+# unpack_source FOLDER PACKAGE: the upstream tarball of a source package, without Debian's patches.
 unpack_source() {
-	local files dsc
+	local tarball
 
-	need dpkg-source
-	files=$(apt-get "${apt_options[@]}" source --print-uris "$2" | fetch_uris)
-	dsc=$(grep '\.dsc$' <<<"$files")
-	dpkg-source --no-check --no-copy -q -x "$dsc" "$1" >&2
-	basename "$dsc" .dsc | tr _ '\t' >>packages
+	need tar xz
+	tarball=$(apt-get "${apt_options[@]}" source --print-uris "$2" | grep '\.orig\.tar\.[a-z2]* ' |
+		fetch_uris)
+	mkdir "$1"
+	tar -C "$1" --strip-components=1 --no-same-owner -xf "$tarball"
+	basename "${tarball%.orig.tar.*}" | tr _ '\t' >>packages
+	rm -f "$tarball"
 }

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "common/nearest.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/alloc.h"
+
+static size_t edit_distance(const char *from, const char *to)
+{
+	size_t length = strlen(to);
+	__autofree size_t *row = zalloc((length + 1) * sizeof(*row));
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *from; from++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			size_t replaced = diagonal + (tolower((unsigned char)*from) !=
+						      tolower((unsigned char)to[j - 1]));
+
+			diagonal = row[j];
+			row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+void nearest_offer(struct nearest *nearest, const char *name)
+{
+	size_t distance = edit_distance(nearest->wanted, name);
+
+	if (!nearest->name || distance < nearest->distance) {
+		nearest->name = name;
+		nearest->distance = distance;
+	}
+}

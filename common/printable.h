@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+#ifndef COMMON_PRINTABLE_H
+#define COMMON_PRINTABLE_H
+
+#include <stddef.h>
+
+/*
+ * A copy of untrusted bytes that is one line of valid UTF-8, safe in a terminal
+ * and in XML. Tabs become spaces; control codes and stray bytes become \xNN.
+ */
+char *printable(const char *bytes, size_t length);
+
+#endif

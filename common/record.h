@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * How the runner talks to a scenario's executable.
+ *
+ * The scenario writes lines of "KEY TEXT" to the descriptor that RECORD_FD_ENV
+ * names, each as soon as it is known, so that a kernel panic loses none:
+ *
+ *   library NAME VERSION    a library under test, as mapped
+ *   expected VERDICT        from the scenario's known data
+ *   known TEXT              why that is expected
+ *   control VERDICT NAME
+ *   evidence TEXT
+ *   injected SPEC
+ *   reason TEXT
+ *   verdict VERDICT         last
+ */
+#ifndef COMMON_RECORD_H
+#define COMMON_RECORD_H
+
+#define RECORD_FD_ENV "MLX5REPRO_RECORD_FD"
+
+/* Settings that a user can also give to a scenario that runs alone. */
+#define DEVICE_ENV "MLX5REPRO_DEVICE"
+#define TIMEOUT_SCALE_ENV "MLX5REPRO_TIMEOUT_SCALE"
+#define DESTRUCTIVE_ENV "MLX5REPRO_DESTRUCTIVE"
+
+#endif

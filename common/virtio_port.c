@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "common/virtio_port.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+
+#define PORTS "/sys/class/virtio-ports"
+
+int open_virtio_port(const char *name)
+{
+	__autofree_strings struct strings ports = {};
+
+	list_folder(PORTS, &ports);
+	for_each_string(port, &ports) {
+		__autofree char *its_name = read_file(PORTS "/%s/name", port);
+		__autofree char *path = format("/dev/%s", port);
+		int fd;
+
+		if (!its_name || strcmp(its_name, name) != 0)
+			continue;
+		fd = open(path, O_RDWR | O_CLOEXEC);
+		return fd < 0 ? -errno : fd;
+	}
+	return -ENOENT;
+}

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+# Everything of the harness but its commands, so that unit tests can link it too.
+HARNESS_SOURCES := $(wildcard user/report/*.c user/runner/*.c vm/*.c vm/host/*.c)
+HARNESS_LIBRARIES := -ljson-c -lxml2 -larchive -lkmod
+
+$(BIN)/mlx5repro: $(call objects,$(wildcard user/cli/*.c) $(HARNESS_SOURCES)) $(COMMON)
+	$(call link,$(HARNESS_LIBRARIES))
+
+TRIAL := $(B)/obj/trial.a
+$(TRIAL): $(call objects,$(wildcard user/trial/*.c))
+
+# A scenario keeps only the libraries that it uses. It exports its own
+# functions, so that a backtrace can name them.
+SCENARIO_LIBRARIES := -rdynamic -pthread -lfabric -lmlx5 -libverbs -ldl
+
+# FAMILY/NAME.c becomes the executable FAMILY.NAME.
+scenario_name = $(notdir $(patsubst %/,%,$(dir $(1)))).$(basename $(notdir $(1)))
+
+# $(call scenario_rules,SOURCE,FOLDER)
+define scenario_rules
+$(2)/$(call scenario_name,$(1)): $(call objects,$(1)) $(TRIAL) $(COMMON)
+	$$(call link,$(SCENARIO_LIBRARIES))
+
+$(B)/obj/$(1:.c=.about): $(2)/$(call scenario_name,$(1)) $(1)
+	$(Q)$$< --describe >$$@
+	$(Q)sed -n '/^ \*\//q; s/^ \* \?/text /p' $(1) >>$$@
+endef
+
+# $(call catalogue_rules,SOURCES,FOLDER): the source folders are prerequisites
+# so that a scenario that is removed leaves the catalogue.
+define catalogue_rules
+$(foreach source,$(1),$(eval $(call scenario_rules,$(source),$(2))))
+$(2)/catalogue: $(patsubst %.c,$(B)/obj/%.about,$(1)) $(sort $(dir $(1))) \
+		$(foreach source,$(1),$(2)/$(call scenario_name,$(source)))
+	$$(call say,GEN)
+	$(Q)cat $$(filter %.about,$$^) >$$@
+endef
+
+SCENARIO_SOURCES := $(sort $(wildcard user/scenarios/*/*.c))
+$(eval $(call catalogue_rules,$(SCENARIO_SOURCES),$(LIBEXEC)/scenarios))
+
+PROGRAMS += $(BIN)/mlx5repro $(LIBEXEC)/scenarios/catalogue

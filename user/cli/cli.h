@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the subcommands share: their description, and the reading of options. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <getopt.h>
+
+#include "vm/host/environment.h"
+
+enum exit_status {
+	EXIT_AS_EXPECTED = 0,
+	EXIT_UNEXPECTED = 1,
+	EXIT_USAGE = 2,
+	EXIT_NO_ENVIRONMENT = 3,
+	EXIT_ALL_SKIPPED = 4,
+};
+
+struct command {
+	const char *name, *summary;
+	/* The text of --help. */
+	const char *usage, *details, *example;
+	/* Its own options, to an empty entry. Each one's val goes to @take_option. */
+	const struct option *options;
+	/* Whether it takes the ENV options too. */
+	bool takes_environment;
+	/* Whether its first operand ends the options, as a command's name does. */
+	bool options_first;
+	int (*main)(int argc, char **argv);
+};
+
+extern const struct command exec_command, explain_command, fetch_command, list_command, run_command;
+
+struct option_reader {
+	/* Returns 0, or reports the value and returns a negative errno. */
+	int (*take_option)(void *context, int option, const char *value);
+	void *context;
+	struct environment *env;
+};
+
+/* Returns the index of the first operand, or a negative errno. --help prints and exits. */
+int read_options(const struct command *command, int argc, char **argv,
+		 const struct option_reader *reader);
+
+#endif

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <stdio.h>
+#include <string.h>
+
+#include "common/message.h"
+#include "user/cli/cli.h"
+#include "vm/host/supplies.h"
+
+static const struct supply *named_supply(const char *name)
+{
+	for (const struct supply *supply = supplies; supply->name; supply++)
+		if (!strcmp(supply->name, name))
+			return supply;
+	inform("nothing is called '%s'; 'mlx5repro fetch' lists the names", name);
+	return NULL;
+}
+
+static void list_supplies(void)
+{
+	static const char *const kinds[] = {
+		[SUPPLY_KERNEL] = "kernel", [SUPPLY_STACK] = "stack", [SUPPLY_TOOL] = "tool"
+	};
+
+	for (const struct supply *supply = supplies; supply->name; supply++)
+		printf("%-7s %s\n", kinds[supply->kind], supply->name);
+}
+
+static int fetch_main(int argc, char **argv)
+{
+	int first = read_options(&fetch_command, argc, argv, NULL);
+
+	if (first < 0)
+		return EXIT_USAGE;
+	if (first == argc)
+		list_supplies();
+	for (int i = first; i < argc; i++)
+		if (!named_supply(argv[i]))
+			return EXIT_USAGE;
+	for (int i = first; i < argc; i++) {
+		__autofree char *path = NULL;
+
+		if (get_supply(named_supply(argv[i]), &path))
+			return EXIT_NO_ENVIRONMENT;
+		puts(path);
+	}
+	return EXIT_SUCCESS;
+}
+
+const struct command fetch_command = {
+	.name = "fetch",
+	.summary = "Fill the cache ahead of time, and print each entry's folder",
+	.usage = "[NAME...]",
+	.details =
+		"With no name, list what can be fetched. Other commands fetch what they need by\n"
+		"themselves. The cache is $MLX5REPRO_CACHE, else $XDG_CACHE_HOME/mlx5repro.\n",
+	.example = "mlx5repro fetch 6.1 6.12",
+	.main = fetch_main,
+};

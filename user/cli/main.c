@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/message.h"
+#include "user/cli/cli.h"
+
+static const struct command *const commands[] = {
+	&list_command, &explain_command, &run_command, &exec_command, &fetch_command,
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("Usage: mlx5repro COMMAND [OPTION...]\n\n"
+	      "Reproduces RDMA resource failures, on an adapter or in a QEMU guest.\n\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nEach command has --help.\n\nExample:\n  mlx5repro run memlock.reg_mr\n", out);
+}
+
+/* Otherwise one of our own files would take the place of a closed stream. */
+static void reserve_standard_streams(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_RDWR);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	close_variable(&fd);
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+		print_usage(stdout);
+		return EXIT_SUCCESS;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(argv[1], commands[i]->name))
+			return commands[i]->main(argc - 1, argv + 1);
+	return fail(EXIT_USAGE, "unknown command '%s'; see 'mlx5repro --help'", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	reserve_standard_streams();
+	/* A guest that dies, or a file that outgrows its limit, is an error to report. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	signal(SIGCHLD, SIG_DFL);
+
+	status = dispatch(argc, argv);
+	if (fflush(stdout) && errno != EPIPE) {
+		inform_errno("cannot write to standard output");
+		return status ?: EXIT_NO_ENVIRONMENT;
+	}
+	return status;
+}

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/message.h"
+#include "user/cli/cli.h"
+#include "vm/host/kernel.h"
+#include "vm/host/supplies.h"
+
+enum {
+	OPTION_HELP = 'h',
+	OPTION_ENVIRONMENT = 256
+};
+
+static const struct option environment_options[] = {
+	{ "target", required_argument, NULL, 0 }, { "device", required_argument, NULL, 0 },
+	{ "kernel", required_argument, NULL, 0 }, { "stack", required_argument, NULL, 0 },
+	{ "accel", required_argument, NULL, 0 },  { "memory", required_argument, NULL, 0 },
+	{ "cpus", required_argument, NULL, 0 },	  { "append", required_argument, NULL, 0 },
+	{ "gdb", no_argument, NULL, 0 },	  { "timeout-scale", required_argument, NULL, 0 },
+};
+
+static void print_environment_help(void)
+{
+	__autofree char *kernels = supply_names(SUPPLY_KERNEL),
+			*stacks = supply_names(SUPPLY_STACK);
+
+	printf("\nEnvironment (ENV):\n"
+	       "  --target TARGET      rxe: a guest with soft-RoCE (the default)\n"
+	       "                       host: this machine's adapter\n"
+	       "  --device NAME        the RDMA device (default: the first with an active port)\n"
+	       "  --kernel VERSION     the guest's Debian kernel: %s (default " DEFAULT_KERNEL ")\n"
+	       "  --stack NAME|PREFIX  other libraries: an install prefix, or %s;\n"
+	       "                       may be repeated, and the first wins\n"
+	       "  --accel tcg|kvm      default: $MLX5REPRO_ACCEL, else kvm where it works\n"
+	       "  --memory SIZE        the guest's memory (default 1G)\n"
+	       "  --cpus N             the guest's processors (default 1)\n"
+	       "  --append ARGS        more for the guest's kernel command line\n"
+	       "  --gdb                serve the guest's kernel to gdb, and set no deadline for it\n"
+	       "  --timeout-scale X    multiply every deadline by X\n",
+	       kernels, stacks);
+}
+
+static __noreturn void print_help(const struct command *command)
+{
+	printf("Usage: mlx5repro %s %s\n\n%s.\n%s", command->name, command->usage, command->summary,
+	       command->details);
+	if (command->takes_environment)
+		print_environment_help();
+	printf("\nExample:\n  %s\n", command->example);
+	exit(EXIT_SUCCESS);
+}
+
+static struct option *all_options(const struct command *command)
+{
+	struct option *options = NULL;
+	size_t count = 0;
+
+	for (const struct option *own = command->options; own && own->name; own++)
+		*append(options, count) = *own;
+	for (size_t i = 0; command->takes_environment && i < ARRAY_SIZE(environment_options); i++) {
+		*append(options, count) = environment_options[i];
+		options[count - 1].val = OPTION_ENVIRONMENT + i;
+	}
+	*append(options, count) = (struct option){ "help", no_argument, NULL, OPTION_HELP };
+	return grow_array(options, count, sizeof(*options));
+}
+
+static int refuse_option(const struct command *command, int option, const char *word)
+{
+	const char letter[] = { '-', optopt, '\0' };
+
+	if (option == ':')
+		return fail(-EINVAL, "%s needs a value; see 'mlx5repro %s --help'", word,
+			    command->name);
+	return fail(-EINVAL, "unknown option '%s'; see 'mlx5repro %s --help'",
+		    optopt && !after_prefix(word, "--") ? letter : word, command->name);
+}
+
+int read_options(const struct command *command, int argc, char **argv,
+		 const struct option_reader *reader)
+{
+	__autofree struct option *options = all_options(command);
+	int option, index, err = 0;
+
+	/* After a mistake the rest is still read, since --bisect changes how it must be reported. */
+	while ((option = getopt_long(argc, argv, command->options_first ? "+:h" : ":h", options,
+				     &index)) != -1) {
+		int result;
+
+		if (option == OPTION_HELP)
+			print_help(command);
+		if (option == '?' || option == ':')
+			result = refuse_option(command, option, argv[optind - 1]);
+		else if (option >= OPTION_ENVIRONMENT)
+			result = environment_set(reader->env, options[index].name, optarg ?: "");
+		else
+			result = reader->take_option(reader->context, option, optarg);
+		err = err ?: result;
+	}
+	if (!err && command->takes_environment)
+		err = environment_check(reader->env);
+	return err ?: optind;
+}

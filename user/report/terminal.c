@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/report/terminal.h"
+
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/printable.h"
+
+#define RED "\033[1;31m"
+#define GREEN "\033[32m"
+#define YELLOW "\033[33m"
+#define DIM "\033[2m"
+#define PLAIN "\033[0m"
+#define CLEAR_LINE "\r\033[K"
+
+void terminal_open(struct terminal *terminal, FILE *out, int name_width)
+{
+	const char *no_colour = getenv("NO_COLOR"), *kind = getenv("TERM");
+
+	*terminal = (struct terminal){ .out = out, .name_width = name_width };
+	terminal->live = isatty(fileno(out)) && kind && strcmp(kind, "dumb") != 0;
+	terminal->colour = terminal->live && !(no_colour && *no_colour);
+}
+
+void terminal_progress(struct terminal *terminal, const char *activity)
+{
+	/* The cursor goes back, so that a message on standard error starts its own line. */
+	if (terminal->live)
+		fprintf(terminal->out, CLEAR_LINE "%s\r", activity);
+	fflush(terminal->out);
+}
+
+static void print_heading(FILE *out, json_object *environment, const struct result *first)
+{
+	const char *target = json_text(environment, "target"),
+		   *device = json_text(environment, "device");
+	const char *kind = !strcmp(target, "rxe")	       ? "soft-RoCE " :
+			   json_flag(environment, "simulated") ? "simulated " :
+								 "";
+
+	fprintf(out, "%s (%s%s) · Linux %s", target, kind, *device ? device : "no RDMA device",
+		json_text(environment, "kernel"));
+	for (size_t i = 0; i < first->library_count; i++)
+		if (!strcmp(first->libraries[i].name, "rdma-core"))
+			fprintf(out, " · rdma-core %s", first->libraries[i].version);
+	fputs("\n\n", out);
+}
+
+static const char *colour_of(const struct result *result)
+{
+	if (result_failed(result))
+		return RED;
+	return result->verdict == REPRODUCED ? YELLOW : result->verdict == ABSENT ? GREEN : DIM;
+}
+
+static void print_detail(FILE *out, const struct result *result)
+{
+	if (result->verdict == SKIPPED || result->verdict == BROKEN) {
+		fputs(result->reason ?: "", out);
+		return;
+	}
+	if (result_failed(result))
+		fprintf(out, "UNEXPECTED (expected %s): ", verdict_name(result->expected));
+	if (result->injected.count)
+		fputs("injected fault: ", out);
+	if (result->evidence.count)
+		fputs(result->evidence.items[0], out);
+	if (result->known && *result->known && !result_failed(result))
+		fprintf(out, "; %s", result->known);
+}
+
+void terminal_result(struct terminal *terminal, const struct report *report,
+		     const struct result *result)
+{
+	__autofree char *id = result_id(result);
+
+	terminal_progress(terminal, "");
+	if (!terminal->has_heading)
+		print_heading(terminal->out, report->environment, result);
+	terminal->has_heading = true;
+
+	fprintf(terminal->out, "%s%-10s%s  %-*s  ", terminal->colour ? colour_of(result) : "",
+		verdict_name(result->verdict), terminal->colour ? PLAIN : "", terminal->name_width,
+		id);
+	print_detail(terminal->out, result);
+	fputc('\n', terminal->out);
+	fflush(terminal->out);
+}
+
+void terminal_summary(struct terminal *terminal, const struct report *report, const char *folder)
+{
+	__autofree char *shown = printable(folder, strlen(folder));
+	struct totals totals = report_totals(report);
+	const size_t *count = totals.verdicts;
+	FILE *out = terminal->out;
+
+	fprintf(out, "\n%zu reproduced, %zu absent, %zu skipped", count[REPRODUCED], count[ABSENT],
+		count[SKIPPED]);
+	if (count[BROKEN])
+		fprintf(out, ", %zu broken", count[BROKEN]);
+	if (totals.unexpected)
+		fprintf(out, "; %zu unexpected", totals.unexpected);
+	else if (count[SKIPPED] == report->count)
+		fputs("; nothing ran", out);
+	else if (!count[BROKEN])
+		fputs("; all as expected", out);
+	fprintf(out, ". Results: %s\n", shown);
+}

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/runner/attempt.h"
+
+#include "common/alloc.h"
+#include "common/deadline.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "user/runner/judge.h"
+#include "user/runner/log_file.h"
+
+struct attempt {
+	struct judge judge;
+	struct lines records;
+	struct log_file output, kernel, console;
+};
+
+static void take_frame(struct attempt *attempt, const struct frame *frame)
+{
+	if (frame->type == FRAME_STDOUT || frame->type == FRAME_STDERR) {
+		log_file_add(&attempt->output, frame->data, frame->length);
+	} else if (frame->type == FRAME_RECORD) {
+		lines_feed(&attempt->records, frame->data, frame->length);
+	} else if (frame->type == FRAME_KERNEL_LOG) {
+		__autofree char *line = format("%.*s", (int)frame->length, frame->data);
+
+		judge_kernel_line(&attempt->judge, line, frame->length);
+		log_file_add_line(&attempt->kernel, line, frame->length);
+	} else if (frame->type == FRAME_DONE) {
+		__autoput json_object *reply = frame_json(frame);
+		struct job_end end;
+
+		job_end_from_json(reply, &end);
+		judge_end(&attempt->judge, &end);
+		job_end_free(&end);
+	}
+}
+
+/* Returns 0 once the job has been judged, else how the session was lost. */
+static int follow(struct attempt *attempt, struct session *session, const struct job *job)
+{
+	__autoput json_object *request = job_to_json(job);
+	struct frame frame;
+	int got;
+
+	channel_send_json(&session->channel, FRAME_JOB, request);
+	while ((got = session_receive(session, &frame, -1)) >= 0) {
+		if (got)
+			take_frame(attempt, &frame);
+		if (got && frame.type == FRAME_DONE)
+			return 0;
+	}
+	return got;
+}
+
+int attempt_scenario(struct session *session, const struct job *job, const char *logs,
+		     struct result *result)
+{
+	struct attempt attempt = {
+		.judge.result = result,
+		.records = { .on_line = judge_record, .context = &attempt.judge },
+	};
+	double start = now();
+	int err, lost;
+
+	if (remove_tree(logs) || make_folders(logs))
+		return fail_errno("cannot make %s", logs);
+	err = log_file_open(&attempt.output, logs, "output.log") ?:
+		      log_file_open(&attempt.kernel, logs, "kernel.log");
+	if (err)
+		goto close_logs;
+
+	lost = follow(&attempt, session, job);
+	result->seconds = now() - start;
+	if (lost) {
+		/* A dying kernel's last words reach only the console. */
+		tail_lines(session->console, judge_kernel_line, &attempt.judge);
+		judge_loss(&attempt.judge, session_loss(session, lost));
+	}
+	if (attempt.judge.damaged) {
+		err = log_file_open(&attempt.console, logs, "console.log");
+		if (!err)
+			tail_lines(session->console, log_file_add_line, &attempt.console);
+		session_stop(session);
+	}
+
+close_logs:
+	err = log_file_close(&attempt.console) ?: err;
+	err = log_file_close(&attempt.kernel) ?: err;
+	return log_file_close(&attempt.output) ?: err;
+}

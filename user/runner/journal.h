@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * A run's memory: one line of JSON for its plan and environment, then one for
+ * each result. A line is on disk before the next scenario starts.
+ */
+#ifndef RUNNER_JOURNAL_H
+#define RUNNER_JOURNAL_H
+
+#include "user/report/result.h"
+
+#define JOURNAL_FILE "journal.jsonl"
+
+struct journal {
+	char *path;
+	int fd;
+};
+
+int journal_create(struct journal *journal, const char *folder, json_object *plan,
+		   json_object *environment);
+
+/* Reads one back for appending. A last line that was cut short is dropped. */
+int journal_resume(struct journal *journal, const char *folder, json_object **plan,
+		   struct report *report);
+
+int journal_add(struct journal *journal, const struct result *result);
+void journal_close(struct journal *journal);
+
+#endif

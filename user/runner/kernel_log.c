@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/runner/kernel_log.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "common/compiler.h"
+
+/* Anchored, since drivers say "WARNING" and "BUG" about lesser things. */
+static const char *const faults[] = {
+	"WARNING: CPU: *",
+	/* From Linux 6.19, the place comes first. */
+	"WARNING: * CPU#*",
+	"WARNING: possible *",
+	"WARNING: suspicious RCU usage*",
+	"WARNING: inconsistent lock state*",
+	"WARNING: bad unlock balance*",
+	"WARNING: held lock freed*",
+	"WARNING: lock held when returning*",
+	"BUG: *",
+	"BUG * (*): *",
+	"kernel BUG at *",
+	"Oops*",
+	"Internal error: *",
+	"Unable to handle kernel *",
+	"general protection fault*",
+	"invalid opcode: *",
+	"divide error: *",
+	"Kernel panic - *",
+	"UBSAN: *",
+	"watchdog: *lockup*",
+	"*watchdog: *hard LOCKUP*",
+	"INFO: task * blocked for more than *",
+	"*INFO: rcu_* stall*",
+};
+
+const char *kernel_message(const char *line)
+{
+	const char *stamp_end = *line == '[' ? strstr(line, "] ") : NULL;
+
+	return stamp_end ? stamp_end + 2 : line;
+}
+
+bool is_kernel_fault(const char *line)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		if (!fnmatch(faults[i], kernel_message(line), 0))
+			return true;
+	return false;
+}

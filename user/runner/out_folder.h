@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * A run's output folder. The run works in unfinished/, and its files move up
+ * only when all are written. What they replace moves to earlier/N/, so that no
+ * failure and no second run costs earlier results.
+ */
+#ifndef RUNNER_OUT_FOLDER_H
+#define RUNNER_OUT_FOLDER_H
+
+#include "user/report/result.h"
+
+#define LATEST_RESULTS "results/latest"
+
+struct out_folder {
+	char *path, *work;
+	int lock;
+};
+
+/* Expands %h. With no @wanted, makes a new folder under results/. */
+int out_folder_open(struct out_folder *out, const char *wanted);
+void out_folder_close(struct out_folder *out);
+
+/* The folder whose journal --resume would read; NULL if there is none. */
+const char *out_folder_resumable(const struct out_folder *out);
+
+/* Makes an empty @out->work. */
+int out_folder_begin(struct out_folder *out);
+
+/* Points LATEST_RESULTS at a folder that out_folder_open() named by itself. */
+void out_folder_mark_latest(const struct out_folder *out);
+
+/* Writes the reports, and moves everything into place. Can be done again if it is cut off. */
+int out_folder_publish(struct out_folder *out, const struct report *report);
+
+#endif

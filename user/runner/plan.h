@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What a run was asked to do. The journal keeps it, so that --resume needs no other option. */
+#ifndef RUNNER_PLAN_H
+#define RUNNER_PLAN_H
+
+#include "common/json.h"
+#include "common/verdict.h"
+#include "vm/host/environment.h"
+
+struct plan {
+	struct environment env;
+	struct strings scenarios;
+	/* UNKNOWN leaves it to each scenario's known data. */
+	enum verdict expect;
+	unsigned int repeat;
+	bool destructive;
+};
+
+void plan_init(struct plan *plan);
+void plan_free(struct plan *plan);
+
+json_object *plan_to_json(const struct plan *plan);
+
+/* Into a plan from plan_init(). Reports a setting that no longer holds. */
+int plan_from_json(json_object *object, struct plan *plan);
+
+/* Whether the two would give the same results. */
+bool plan_equal(const struct plan *a, const struct plan *b);
+
+#endif

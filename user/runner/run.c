@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/runner/run.h"
+
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "common/record.h"
+#include "user/report/terminal.h"
+#include "user/runner/attempt.h"
+#include "user/runner/journal.h"
+#include "user/runner/out_folder.h"
+#include "vm/host/qemu.h"
+#include "vm/host/stack.h"
+
+/* On top of a scenario's own limits, for loading it and for its verdict. */
+#define MARGIN_SECONDS 30
+
+/* The one error that is the user's; every other is the environment's. */
+#define WRONG_USAGE NO_SUCH_DEVICE
+
+struct run {
+	const struct run_request *request;
+	struct plan *plan;
+	struct out_folder out;
+	struct journal journal;
+	struct session session;
+	struct terminal terminal;
+	struct report report;
+	/* Stacks that scenarios wanted for themselves, and that could not be made. */
+	struct strings missing_stacks;
+};
+
+static size_t planned_results(const struct plan *plan)
+{
+	return plan->scenarios.count * plan->repeat;
+}
+
+static json_object *describe_environment(const struct session *session)
+{
+	json_object *description = NULL;
+	const struct environment *env = session->env;
+
+	json_object_deep_copy(session->machine, &description, NULL);
+	json_object_object_del(description, "devices");
+	json_set_text(description, "target", target_name(env->target));
+	if (env->target != TARGET_HOST)
+		json_set_text(description, "accel", chosen_accel(env));
+	if (env->stacks.count)
+		json_set_strings(description, "stacks", &env->stacks);
+	return description;
+}
+
+static int ensure_session(struct run *run)
+{
+	int err;
+
+	if (run->session.pid)
+		return 0;
+	terminal_progress(&run->terminal,
+			  run->plan->env.target == TARGET_HOST ? "" : "starting a guest");
+	err = session_start(&run->session, &run->plan->env);
+	terminal_progress(&run->terminal, "");
+	return err;
+}
+
+/* The user's stacks, else the scenario's own. Returns false if that one cannot be had. */
+static bool choose_stacks(struct run *run, const struct scenario_info *info, struct strings *stacks)
+{
+	strings_extend(stacks, run->plan->env.stacks.items);
+	if (stacks->count || !info->stack)
+		return true;
+	strings_add(stacks, info->stack);
+	return !strings_contain(&run->missing_stacks, info->stack);
+}
+
+/* Before any guest starts: it caches what it has seen of the host's files. */
+static int prepare_stacks(struct run *run)
+{
+	__autofree_strings struct strings unused = {};
+	const struct plan *plan = run->plan;
+
+	for (size_t i = run->report.count / plan->repeat; i < plan->scenarios.count; i++) {
+		const struct scenario_info *info =
+			catalogue_find(run->request->catalogue, plan->scenarios.items[i]);
+		__autofree_strings struct strings stacks = {};
+
+		if (!info)
+			return WRONG_USAGE;
+		if (!choose_stacks(run, info, &stacks) || !stack_variables(&stacks, &unused))
+			continue;
+		/* A host may well have no apt and no network; a guest's needs are ours to meet. */
+		if (plan->env.stacks.count || plan->env.target != TARGET_HOST)
+			return -EIO;
+		strings_add(&run->missing_stacks, info->stack);
+	}
+	return 0;
+}
+
+static int make_job(const struct run *run, const struct scenario_info *info,
+		    const struct strings *stacks, struct job *job)
+{
+	const struct environment *env = &run->plan->env;
+	int err = session_variables(env, stacks, &job->environment);
+
+	job->is_scenario = true;
+	job->folder = copy_string("/");
+	job->timeout = (info->seconds + MARGIN_SECONDS) * env->timeout_scale;
+	strings_add(&job->argv, info->path);
+	strings_addf(&job->environment, RECORD_FD_ENV "=%d", JOB_RECORD_FD);
+	strings_addf(&job->environment, DEVICE_ENV "=%s",
+		     json_text(run->session.machine, "device"));
+	strings_addf(&job->environment, TIMEOUT_SCALE_ENV "=%g", env->timeout_scale);
+	/* A guest is ours to destroy. */
+	strings_addf(&job->environment, DESTRUCTIVE_ENV "=%d",
+		     run->plan->destructive || env->target != TARGET_HOST);
+	return err;
+}
+
+static int obtain_result(struct run *run, const struct scenario_info *info, struct result *result)
+{
+	__autofree char *id = result_id(result), *logs = format("%s/logs/%s", run->out.work, id);
+	__autofree char *activity =
+		format("[%zu/%zu] %s", run->report.count, planned_results(run->plan), id);
+	__autofree_strings struct strings stacks = {};
+	struct job job = {};
+	int err;
+
+	if (!choose_stacks(run, info, &stacks)) {
+		result->verdict = SKIPPED;
+		result->reason =
+			format("needs the stack %s, or your own (--stack PREFIX)", info->stack);
+		return 0;
+	}
+	err = ensure_session(run) ?: make_job(run, info, &stacks, &job);
+	terminal_progress(&run->terminal, err ? "" : activity);
+	err = err ?: attempt_scenario(&run->session, &job, logs, result);
+	job_free(&job);
+	return err;
+}
+
+static int run_next(struct run *run)
+{
+	const struct plan *plan = run->plan;
+	size_t index = run->report.count;
+	const char *name = plan->scenarios.items[index / plan->repeat];
+	struct result *result = append(run->report.results, run->report.count);
+	int err;
+
+	result->name = copy_string(name);
+	result->repeat = plan->repeat > 1 ? index % plan->repeat + 1 : 0;
+	err = obtain_result(run, catalogue_find(run->request->catalogue, name), result);
+	if (plan->expect != UNKNOWN)
+		result->expected = plan->expect;
+	err = err ?: journal_add(&run->journal, result);
+	if (!err)
+		terminal_result(&run->terminal, &run->report, result);
+	return err;
+}
+
+static int load_journal(struct run *run)
+{
+	const char *folder = out_folder_resumable(&run->out);
+	__autoput json_object *stored = NULL;
+	struct plan plan;
+	int err;
+
+	err = journal_resume(&run->journal, folder, &stored, &run->report);
+	if (err)
+		return err;
+	plan_init(&plan);
+	err = plan_from_json(stored, &plan);
+	if (!err && run->request->has_plan && !plan_equal(&plan, run->plan))
+		err = fail(
+			WRONG_USAGE,
+			"the run in %s had other options or scenarios; give --resume and --out alone to finish it",
+			run->out.path);
+	if (!err && !run->request->has_plan) {
+		plan_free(run->plan);
+		*run->plan = plan;
+	} else {
+		plan_free(&plan);
+	}
+	return err;
+}
+
+static int open_output(struct run *run)
+{
+	const struct run_request *request = run->request;
+	const char *wanted = request->out ?: request->resume ? LATEST_RESULTS : NULL;
+	int err;
+
+	if (request->resume && !request->out && !path_exists(LATEST_RESULTS))
+		return fail(WRONG_USAGE, "there is no " LATEST_RESULTS
+					 " to resume; name the run's folder with --out");
+	err = out_folder_open(&run->out, wanted);
+	if (err || !request->resume)
+		return err;
+	if (out_folder_resumable(&run->out))
+		return load_journal(run);
+	/* Killed before its first line: with the plan at hand, starting afresh loses nothing. */
+	if (request->has_plan)
+		return 0;
+	return fail(WRONG_USAGE, "%s holds no run to resume; start one without --resume",
+		    run->out.path);
+}
+
+static int begin_journal(struct run *run)
+{
+	__autoput json_object *plan = plan_to_json(run->plan);
+	int err = ensure_session(run) ?: out_folder_begin(&run->out);
+
+	if (err)
+		return err;
+	run->report.environment = describe_environment(&run->session);
+	err = journal_create(&run->journal, run->out.work, plan, run->report.environment);
+	if (!err && !run->request->out && !run->request->resume)
+		out_folder_mark_latest(&run->out);
+	return err;
+}
+
+static int name_width(const struct plan *plan)
+{
+	return strings_width(&plan->scenarios) +
+	       (plan->repeat > 1 ? snprintf(NULL, 0, ".%u", plan->repeat) : 0);
+}
+
+static int carry_out(struct run *run)
+{
+	int err = open_output(run) ?: prepare_stacks(run);
+
+	terminal_open(&run->terminal, stdout, name_width(run->plan));
+	if (!err && !run->report.environment)
+		err = begin_journal(run);
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < run->report.count; i++)
+		terminal_result(&run->terminal, &run->report, &run->report.results[i]);
+	while (!err && run->report.count < planned_results(run->plan))
+		err = run_next(run);
+	session_stop(&run->session);
+
+	if (!err && out_folder_resumable(&run->out) == run->out.work)
+		err = out_folder_publish(&run->out, &run->report);
+	if (err)
+		return fail(
+			-EIO,
+			"the run is unfinished; once that is mended, finish it with --resume --out %s",
+			run->out.path);
+	terminal_summary(&run->terminal, &run->report,
+			 run->request->out ? run->out.path : LATEST_RESULTS);
+	return 0;
+}
+
+static enum run_outcome outcome_of(const struct report *report)
+{
+	struct totals totals = report_totals(report);
+
+	if (totals.verdicts[BROKEN])
+		return RUN_BROKEN;
+	if (totals.unexpected)
+		return RUN_UNEXPECTED;
+	return totals.verdicts[SKIPPED] == report->count ? RUN_ALL_SKIPPED : RUN_AS_EXPECTED;
+}
+
+enum run_outcome run_plan(const struct run_request *request)
+{
+	struct run run = { .request = request, .plan = request->plan };
+	int err = carry_out(&run);
+	enum run_outcome outcome = !err		      ? outcome_of(&run.report) :
+				   err == WRONG_USAGE ? RUN_WRONG_USAGE :
+							RUN_NO_ENVIRONMENT;
+
+	/* A folder that we named ourselves is clutter if nothing came of it. */
+	if (err && !request->out && run.out.path)
+		rmdir(run.out.path);
+	session_stop(&run.session);
+	journal_close(&run.journal);
+	out_folder_close(&run.out);
+	report_free(&run.report);
+	strings_free(&run.missing_stacks);
+	return outcome;
+}

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+$(LIBEXEC)/init: $(call objects,vm/guest/init.c) $(COMMON)
+	$(call link,-static -s)
+
+AGENT_SOURCES := $(filter-out %/init.c,$(wildcard vm/guest/*.c)) vm/channel.c vm/job.c
+$(LIBEXEC)/agent: $(call objects,$(AGENT_SOURCES)) $(COMMON)
+	$(call link,-ljson-c -lnl-3)
+
+$(LIBEXEC)/recipes/%: vm/host/recipes/%
+	$(call say,COPY)
+	$(Q)cp $< $@
+
+PROGRAMS += $(LIBEXEC)/init $(LIBEXEC)/agent \
+	$(patsubst vm/host/%,$(LIBEXEC)/%,$(wildcard vm/host/recipes/*))

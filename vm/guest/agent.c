@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Runs the harness's jobs where the device is: in a guest, as init's child, or
+ * on the host, with the channel as its standard input. It ends with the channel.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "common/alloc.h"
+#include "common/deadline.h"
+#include "common/file.h"
+#include "common/kmsg.h"
+#include "common/machine.h"
+#include "common/message.h"
+#include "common/reaper.h"
+#include "common/virtio_port.h"
+#include "vm/guest/census.h"
+#include "vm/guest/network.h"
+#include "vm/guest/supervise.h"
+
+#define DEVICE_SECONDS 30
+/* Drivers release some objects from work queues, after their owner has gone. */
+#define SETTLE_SECONDS 3
+
+struct agent {
+	struct channel channel;
+	bool in_guest;
+};
+
+static int start_guest_device(const char *target, const char *device)
+{
+	double deadline = now() + DEVICE_SECONDS;
+	int err = start_loopback();
+
+	if (!err && !strcmp(target, "rxe"))
+		err = start_soft_roce(device);
+	while (!err && !active_rdma_port(device))
+		if (!retry_until(deadline))
+			err = fail(-ENODEV, "%s has no active port after %d s", device,
+				   DEVICE_SECONDS);
+	return err;
+}
+
+/* Takes "target" and "device" (empty for the best one), and describes what is there. */
+static int prepare(struct agent *agent, json_object *request)
+{
+	const char *wanted = json_text(request, "device");
+	__autoput json_object *reply = json_object_new_object();
+	__autofree char *device = *wanted ? copy_string(wanted) : default_rdma_device();
+	__autofree char *kernel = kernel_version(), *driver = NULL;
+	__autofree_strings struct strings devices = {};
+	struct utsname names;
+
+	if (agent->in_guest && start_guest_device(json_text(request, "target"), wanted))
+		return -ENODEV;
+	if (device)
+		driver = rdma_driver(device);
+	list_folder(RDMA_DEVICES, &devices);
+	uname(&names);
+
+	json_set_text(reply, "kernel", kernel);
+	json_set_text(reply, "kernel_release", names.release);
+	json_set_text(reply, "device", device);
+	json_set_text(reply, "driver", driver);
+	json_set_strings(reply, "devices", &devices);
+	return channel_send_json(&agent->channel, FRAME_DONE, reply);
+}
+
+static unsigned long kernel_taint(void)
+{
+	__autofree char *text = read_file("/proc/sys/kernel/tainted");
+
+	return text ? strtoul(text, NULL, 10) : 0;
+}
+
+static void find_leaks(const struct agent *agent, const struct census *before, struct job_end *end)
+{
+	double deadline = now() + SETTLE_SECONDS;
+
+	do {
+		struct census after;
+
+		strings_free(&end->leaks);
+		census_take(&after, agent->in_guest);
+		census_compare(before, &after, &end->leaks);
+		census_free(&after);
+	} while (end->leaks.count && retry_until(deadline));
+}
+
+static int run_scenario(struct agent *agent, const struct job *job, struct job_end *end)
+{
+	__autoclose int kmsg = kmsg_open();
+	unsigned long taint = kernel_taint();
+	struct census before;
+	int err;
+
+	if (kmsg < 0)
+		strings_addf(&end->unchecked, "the kernel log: %s", strerror(-kmsg));
+	census_take(&before, agent->in_guest);
+	strings_extend(&end->unchecked, before.unchecked.items);
+
+	err = supervise(&agent->channel, job, kmsg, end);
+	/* A stuck process holds its objects, and perhaps the locks that counting needs. */
+	if (!err && !end->stuck)
+		find_leaks(agent, &before, end);
+	census_free(&before);
+	end->taint = kernel_taint() & ~taint;
+	return err ?: relay_kernel_log(&agent->channel, kmsg);
+}
+
+static int run_job(struct agent *agent, json_object *request)
+{
+	__autoput json_object *reply = NULL;
+	struct job_end end = {};
+	struct job job;
+	int err;
+
+	job_from_json(request, &job);
+	if (job.is_scenario) {
+		err = run_scenario(agent, &job, &end);
+	} else {
+		err = supervise(&agent->channel, &job, -1, &end);
+		/* The guest is cut off next; what was written to a shared folder must be out. */
+		if (agent->in_guest)
+			sync();
+	}
+	reply = job_end_to_json(&end);
+	job_end_free(&end);
+	job_free(&job);
+	return err ?: channel_send_json(&agent->channel, FRAME_DONE, reply);
+}
+
+static int serve(struct agent *agent)
+{
+	struct frame frame;
+	int err = 0;
+
+	while (!err) {
+		__autoput json_object *request = NULL;
+
+		if (!channel_next(&agent->channel, &frame)) {
+			err = channel_fill(&agent->channel);
+			continue;
+		}
+		request = frame_json(&frame);
+		if (frame.type == FRAME_PREPARE)
+			err = prepare(agent, request);
+		else if (frame.type == FRAME_JOB)
+			err = run_job(agent, request);
+	}
+	return err;
+}
+
+int main(int argc, char **argv)
+{
+	struct agent agent = { .in_guest = argc == 2 && !strcmp(argv[1], "--guest") };
+	double deadline = now() + DEVICE_SECONDS;
+	int fd;
+
+	/* A job's own failures to start are the user's to read. */
+	program_invocation_short_name = "mlx5repro";
+	signal(SIGPIPE, SIG_IGN);
+	become_reaper();
+
+	do
+		fd = agent.in_guest ? open_virtio_port(AGENT_PORT) :
+				      fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+	while (fd < 0 && retry_until(deadline));
+	if (fd < 0)
+		return fail(EXIT_FAILURE, "the agent has no channel to the harness");
+
+	channel_open(&agent.channel, fd);
+	channel_send(&agent.channel, FRAME_HEARTBEAT, NULL, 0);
+	return serve(&agent) == -EPIPE ? EXIT_SUCCESS : EXIT_FAILURE;
+}

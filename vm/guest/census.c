@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/guest/census.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "vm/guest/netlink.h"
+
+static const struct object_kind {
+	const char *name;
+	enum rdma_nldev_command command;
+	enum rdma_nldev_attr table;
+} object_kinds[] = {
+	{ "pd", RDMA_NLDEV_CMD_RES_PD_GET, RDMA_NLDEV_ATTR_RES_PD },
+	{ "cq", RDMA_NLDEV_CMD_RES_CQ_GET, RDMA_NLDEV_ATTR_RES_CQ },
+	{ "qp", RDMA_NLDEV_CMD_RES_QP_GET, RDMA_NLDEV_ATTR_RES_QP },
+	{ "mr", RDMA_NLDEV_CMD_RES_MR_GET, RDMA_NLDEV_ATTR_RES_MR },
+	{ "cm_id", RDMA_NLDEV_CMD_RES_CM_ID_GET, RDMA_NLDEV_ATTR_RES_CM_ID },
+};
+
+struct orphan_search {
+	struct census *census;
+	const struct object_kind *kind;
+	const char *device;
+};
+
+static struct census_entry *find_entry(const struct census *census, const char *name)
+{
+	for (size_t i = 0; i < census->count; i++)
+		if (!strcmp(census->entries[i].name, name))
+			return &census->entries[i];
+	return NULL;
+}
+
+static void tally(struct census *census, const char *what, const char *where, int64_t count)
+{
+	__autofree char *name = format("%s %s", what, where);
+	struct census_entry *entry = find_entry(census, name);
+
+	if (!entry) {
+		entry = append(census->entries, census->count);
+		entry->name = copy_string(name);
+	}
+	entry->count += count;
+}
+
+static struct nlattr *nested(struct nlattr *entry, int type)
+{
+	return nla_find(nla_data(entry), nla_len(entry), type);
+}
+
+static void count_all(struct nlattr **device, void *census)
+{
+	__autofree char *where = format("on %s", nla_get_string(device[RDMA_NLDEV_ATTR_DEV_NAME]));
+	struct nlattr *entry;
+	int left;
+
+	nla_for_each_nested(entry, device[RDMA_NLDEV_ATTR_RES_SUMMARY], left)
+		tally(census, nla_get_string(nested(entry, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_NAME)),
+		      where, nla_get_u64(nested(entry, RDMA_NLDEV_ATTR_RES_SUMMARY_ENTRY_CURR)));
+}
+
+static void count_orphans_in_reply(struct nlattr **reply, void *context)
+{
+	const struct orphan_search *search = context;
+	__autofree char *where = format("with no owner on %s", search->device);
+	struct nlattr *entry;
+	int left;
+
+	if (!reply[search->kind->table])
+		return;
+	nla_for_each_nested(entry, reply[search->kind->table], left) {
+		struct nlattr *owner = nested(entry, RDMA_NLDEV_ATTR_RES_PID);
+
+		if (owner && kill(nla_get_u32(owner), 0) && errno == ESRCH)
+			tally(search->census, search->kind->name, where, 1);
+	}
+}
+
+static void count_orphans(struct nlattr **device, void *census)
+{
+	struct orphan_search search = { .census = census,
+					.device =
+						nla_get_string(device[RDMA_NLDEV_ATTR_DEV_NAME]) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(object_kinds); i++) {
+		struct nl_msg *request = nldev_request(object_kinds[i].command, NLM_F_DUMP);
+		int err;
+
+		search.kind = &object_kinds[i];
+		nla_put_u32(request, RDMA_NLDEV_ATTR_DEV_INDEX,
+			    nla_get_u32(device[RDMA_NLDEV_ATTR_DEV_INDEX]));
+		err = nldev_call(request, count_orphans_in_reply, &search);
+		if (err)
+			strings_addf(&search.census->unchecked, "%s objects: %s", search.kind->name,
+				     nl_geterror(err));
+	}
+}
+
+static void count_pinned_pages(struct census *census)
+{
+	/* Reading this folds each CPU's share into the totals. */
+	__autofree char *refreshed = read_file("/proc/sys/vm/stat_refresh");
+	__autofree char *vmstat = read_file("/proc/vmstat");
+	const char *acquired = vmstat ? strstr(vmstat, "nr_foll_pin_acquired ") : NULL;
+	const char *released = vmstat ? strstr(vmstat, "nr_foll_pin_released ") : NULL;
+
+	if (acquired && released)
+		tally(census, "pages", "pinned",
+		      strtoll(strchr(acquired, ' '), NULL, 10) -
+			      strtoll(strchr(released, ' '), NULL, 10));
+	else
+		strings_add(&census->unchecked, "pinned pages: this kernel does not count them");
+}
+
+void census_take(struct census *census, bool in_guest)
+{
+	int err;
+
+	*census = (struct census){};
+	err = nldev_call(nldev_request(RDMA_NLDEV_CMD_RES_GET, NLM_F_DUMP),
+			 in_guest ? count_all : count_orphans, census);
+	if (err)
+		strings_addf(&census->unchecked, "RDMA objects: %s", nl_geterror(err));
+	if (in_guest)
+		count_pinned_pages(census);
+}
+
+void census_compare(const struct census *before, const struct census *after, struct strings *leaks)
+{
+	for (size_t i = 0; i < after->count; i++) {
+		const struct census_entry *entry = &after->entries[i];
+		const struct census_entry *earlier = find_entry(before, entry->name);
+		int64_t growth = entry->count - (earlier ? earlier->count : 0);
+
+		if (growth > 0)
+			strings_addf(leaks, "%" PRId64 " %s", growth, entry->name);
+	}
+}
+
+void census_free(struct census *census)
+{
+	for (size_t i = 0; i < census->count; i++)
+		free(census->entries[i].name);
+	free(census->entries);
+	strings_free(&census->unchecked);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Counts of what a scenario could leave behind, taken before and after it. */
+#ifndef GUEST_CENSUS_H
+#define GUEST_CENSUS_H
+
+#include <stdint.h>
+
+#include "common/strings.h"
+
+struct census_entry {
+	char *name;
+	int64_t count;
+};
+
+struct census {
+	struct census_entry *entries;
+	size_t count;
+	/* What could not be counted, and why. */
+	struct strings unchecked;
+};
+
+/*
+ * In a guest everything is ours. On a shared machine only objects whose owner
+ * has gone are counted, and pinned pages, which have no owner, are not.
+ */
+void census_take(struct census *census, bool in_guest);
+
+/* Describes each count that has grown. */
+void census_compare(const struct census *before, const struct census *after, struct strings *leaks);
+void census_free(struct census *census);
+
+#endif

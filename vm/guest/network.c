@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/guest/network.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+
+#include "common/message.h"
+#include "vm/guest/netlink.h"
+
+#define ROCE_INTERFACE "dummy0"
+/* From the range that RFC 5737 keeps for documentation. */
+#define ROCE_ADDRESS "192.0.2.1"
+
+static int start_interface(const char *name, const char *address)
+{
+	__autoclose int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	struct ifreq request = {};
+	struct sockaddr_in *ip = (struct sockaddr_in *)&request.ifr_addr;
+
+	snprintf(request.ifr_name, sizeof(request.ifr_name), "%s", name);
+	ip->sin_family = AF_INET;
+	inet_pton(AF_INET, address, &ip->sin_addr);
+	if (ioctl(fd, SIOCSIFADDR, &request) || ioctl(fd, SIOCGIFFLAGS, &request))
+		return fail_errno("cannot give %s an address", name);
+	request.ifr_flags |= IFF_UP;
+	if (ioctl(fd, SIOCSIFFLAGS, &request))
+		return fail_errno("cannot bring %s up", name);
+	return 0;
+}
+
+int start_loopback(void)
+{
+	return start_interface("lo", "127.0.0.1");
+}
+
+int start_soft_roce(const char *name)
+{
+	struct nl_msg *request;
+	int err = start_interface(ROCE_INTERFACE, ROCE_ADDRESS);
+
+	if (err)
+		return err;
+	request = nldev_request(RDMA_NLDEV_CMD_NEWLINK, 0);
+	nla_put_string(request, RDMA_NLDEV_ATTR_DEV_NAME, name);
+	nla_put_string(request, RDMA_NLDEV_ATTR_LINK_TYPE, "rxe");
+	nla_put_string(request, RDMA_NLDEV_ATTR_NDEV_NAME, ROCE_INTERFACE);
+	err = nldev_call(request, NULL, NULL);
+	return err ? fail(-ENODEV, "cannot add %s: %s", name, nl_geterror(err)) : 0;
+}

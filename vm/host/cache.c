@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/file.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "vm/host/layout.h"
+#include "vm/host/process.h"
+
+#define CACHE_ENV "MLX5REPRO_CACHE"
+#define CACHE_ADVICE "; set " CACHE_ENV " to a folder that you can write"
+
+static const char *setting(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? value : NULL;
+}
+
+static char *chosen_root(void)
+{
+	const struct passwd *user;
+
+	if (setting(CACHE_ENV))
+		return copy_string(setting(CACHE_ENV));
+	if (setting("XDG_CACHE_HOME"))
+		return format("%s/mlx5repro", setting("XDG_CACHE_HOME"));
+	user = setting("HOME") ? NULL : getpwuid(getuid());
+	return format("%s/.cache/mlx5repro", user ? user->pw_dir : setting("HOME") ?: "");
+}
+
+static char *cache_root(void)
+{
+	__autofree char *chosen = chosen_root();
+	char *root = make_folders(chosen) ? NULL : realpath(chosen, NULL);
+
+	if (!root)
+		inform_errno("cannot use %s as the cache" CACHE_ADVICE, chosen);
+	return root;
+}
+
+static int make_entry(const char *root, const char *name, cache_maker make, const void *context)
+{
+	__autofree char *path = format("%s/%s", root, name);
+	__autofree char *staging = format("%s/.%s.partial", root, name);
+	__autofree char *lock_path = format("%s/.%s.lock", root, name);
+	__autoclose int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	int err;
+
+	if (lock < 0)
+		return fail_errno("cannot add %s to %s" CACHE_ADVICE, name, root);
+	if (flock(lock, LOCK_EX | LOCK_NB)) {
+		inform("waiting for another run that is preparing %s", name);
+		if (flock(lock, LOCK_EX))
+			return fail_errno("cannot lock %s", lock_path);
+	}
+	if (path_exists("%s", path))
+		return 0;
+
+	if (remove_tree(staging) || make_folders(staging))
+		return fail_errno("cannot make %s", staging);
+	err = make(staging, lock, context);
+	/* After a power cut, an entry that exists must still be whole. */
+	if (!err && (syncfs(lock) || rename(staging, path)))
+		err = fail_errno("cannot store %s", path);
+	if (err)
+		remove_tree(staging);
+	return err;
+}
+
+int cache_get(const char *name, cache_maker make, const void *context, char **path)
+{
+	__autofree char *root = cache_root();
+	int err = 0;
+
+	if (!root)
+		return -EACCES;
+	if (!path_exists("%s/%s", root, name))
+		err = make_entry(root, name, make, context);
+	if (!err)
+		*path = format("%s/%s", root, name);
+	return err;
+}
+
+struct recipe {
+	const char *entry;
+	const char *const *words;
+};
+
+static int run_recipe(const char *folder, int lock, const void *context)
+{
+	const struct recipe *recipe = context;
+	__autofree_strings struct strings argv = {}, environment = {};
+	__autofree char *root = cache_root(), *recipes = libexec_path("recipes");
+	pid_t pid;
+
+	inform("preparing %s in %s", recipe->entry, root);
+	strings_addf(&argv, "%s/%s", recipes, recipe->words[0]);
+	strings_extend(&argv, (char *const *)recipe->words + 1);
+	strings_addf(&environment, CACHE_ENV "=%s", root);
+
+	/* If we are killed, the lock stays taken until the last writer has ended. */
+	pid = process_start(&argv, &(struct process_options){
+					   .folder = folder,
+					   .environment = &environment,
+					   .inherit = (int[]){ lock, 0 },
+					   .death_signal = SIGTERM,
+				   });
+	if (pid < 0 || process_wait(pid))
+		return fail(-EIO, "could not prepare %s", recipe->entry);
+	return 0;
+}
+
+int cache_get_recipe(const char *name, const char *const *recipe, char **path)
+{
+	return cache_get(name, run_recipe, &(struct recipe){ name, recipe }, path);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * The cache: one folder for each thing that is downloaded or built. An entry
+ * appears whole or not at all and never changes, so runs can share the cache,
+ * and using an entry takes no lock, no write access and no network.
+ */
+#ifndef HOST_CACHE_H
+#define HOST_CACHE_H
+
+/* Fills @folder, which is empty. Processes that it starts should inherit @lock. */
+typedef int (*cache_maker)(const char *folder, int lock, const void *context);
+
+/* Sets *@path to the entry's absolute path, making the entry first if need be. */
+int cache_get(const char *name, cache_maker make, const void *context, char **path);
+
+/* The same, made by a script of vm/host/recipes: @recipe is its name and arguments, to NULL. */
+int cache_get_recipe(const char *name, const char *const *recipe, char **path);
+
+#endif

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/environment.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/alloc.h"
+#include "common/message.h"
+#include "common/number.h"
+#include "common/size.h"
+#include "vm/host/kernel.h"
+#include "vm/host/stack.h"
+
+#define ACCEL_ENV "MLX5REPRO_ACCEL"
+#define SMALLEST_GUEST (192 * MIB)
+#define MOST_CPUS 255
+
+static const struct {
+	const char *name, *device;
+} targets[] = {
+	[TARGET_RXE] = { "rxe", "rxe0" },
+	[TARGET_HOST] = { "host", NULL },
+};
+
+const char *target_name(enum target target)
+{
+	return targets[target].name;
+}
+
+const char *guest_device(enum target target)
+{
+	return targets[target].device;
+}
+
+static int set_target(struct environment *env, const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
+		if (!strcmp(value, targets[i].name)) {
+			env->target = i;
+			return 0;
+		}
+	}
+	return fail(-EINVAL, "unknown target '%s'; choose rxe or host", value);
+}
+
+static int set_device(struct environment *env, const char *value)
+{
+	reformat(&env->device, "%s", value);
+	return 0;
+}
+
+static int set_kernel(struct environment *env, const char *value)
+{
+	reformat(&env->kernel, "%s", value);
+	return kernel_check(value);
+}
+
+static int add_stack(struct environment *env, const char *value)
+{
+	strings_add(&env->stacks, value);
+	return stack_check(value);
+}
+
+static int set_accel(struct environment *env, const char *value)
+{
+	if (strcmp(value, "tcg") != 0 && strcmp(value, "kvm") != 0)
+		return fail(-EINVAL,
+			    "unknown accelerator '%s'; --accel and " ACCEL_ENV " take tcg or kvm",
+			    value);
+	reformat(&env->accel, "%s", value);
+	return 0;
+}
+
+static int set_memory(struct environment *env, const char *value)
+{
+	if (parse_size(value, &env->memory) || env->memory < SMALLEST_GUEST)
+		return fail(-EINVAL, "--memory '%s' is not a size of %s or more, such as 2G", value,
+			    format_size(SMALLEST_GUEST).text);
+	return 0;
+}
+
+static int set_cpus(struct environment *env, const char *value)
+{
+	if (parse_count(value, MOST_CPUS, &env->cpus))
+		return fail(-EINVAL, "--cpus '%s' is not a number from 1 to %d", value, MOST_CPUS);
+	return 0;
+}
+
+static int add_append(struct environment *env, const char *value)
+{
+	reformat(&env->append, "%s %s", env->append ?: "", value);
+	return 0;
+}
+
+static int set_gdb(struct environment *env, const char *value)
+{
+	env->gdb = true;
+	return 0;
+}
+
+static int add_share(struct environment *env, const char *value)
+{
+	__autofree char *path = realpath(value, NULL);
+	struct stat status;
+
+	if (!path || stat(path, &status))
+		return fail_errno("--rw %s", value);
+	if (!S_ISDIR(status.st_mode) || !strcmp(path, "/"))
+		return fail(-EINVAL, "--rw %s: name a folder, and not the root", value);
+	strings_add(&env->shares, path);
+	return 0;
+}
+
+static int set_timeout_scale(struct environment *env, const char *value)
+{
+	if (parse_scale(value, &env->timeout_scale))
+		return fail(-EINVAL, "--timeout-scale '%s' is not a number from 0.001 to 1000",
+			    value);
+	return 0;
+}
+
+static const struct {
+	const char *key;
+	int (*set)(struct environment *env, const char *value);
+	bool guests_only;
+} options[] = {
+	{ "target", set_target, false },
+	{ "device", set_device, false },
+	{ "stack", add_stack, false },
+	{ "rw", add_share, false },
+	{ "timeout-scale", set_timeout_scale, false },
+	{ "accel", set_accel, false },
+	{ "kernel", set_kernel, true },
+	{ "memory", set_memory, true },
+	{ "cpus", set_cpus, true },
+	{ "append", add_append, true },
+	{ "gdb", set_gdb, true },
+};
+
+int environment_set(struct environment *env, const char *key, const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		if (!strcmp(key, options[i].key)) {
+			strings_addf(&env->settings, "%s=%s", key, value);
+			return options[i].set(env, value);
+		}
+	}
+	return fail(-EINVAL, "unknown setting '%s'", key);
+}
+
+static int check_host_settings(const struct environment *env)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		__autofree char *prefix = format("%s=", options[i].key);
+
+		for_each_string(setting, &env->settings)
+			if (options[i].guests_only && after_prefix(setting, prefix))
+				return fail(-EINVAL,
+					    "--%s describes a guest, and --target host has none",
+					    options[i].key);
+	}
+	return 0;
+}
+
+int environment_check(struct environment *env)
+{
+	const char *device = guest_device(env->target), *accel = getenv(ACCEL_ENV);
+
+	if (env->target == TARGET_HOST)
+		return check_host_settings(env);
+	if (env->device && strcmp(env->device, device) != 0)
+		return fail(-EINVAL, "unknown device '%s'; the %s target has only %s", env->device,
+			    target_name(env->target), device);
+	return !env->accel && accel && *accel ? set_accel(env, accel) : 0;
+}
+
+static bool same(const char *a, const char *b, const char *fallback)
+{
+	return !strcmp(a ?: fallback, b ?: fallback);
+}
+
+bool environment_equal(const struct environment *a, const struct environment *b)
+{
+	return a->target == b->target &&
+	       same(a->device, b->device, guest_device(a->target) ?: "") &&
+	       same(a->kernel, b->kernel, DEFAULT_KERNEL) && same(a->append, b->append, "") &&
+	       strings_equal(&a->stacks, &b->stacks) && a->memory == b->memory &&
+	       a->cpus == b->cpus;
+}
+
+void environment_init(struct environment *env)
+{
+	*env = (struct environment){ .memory = GIB, .cpus = 1, .timeout_scale = 1 };
+}
+
+void environment_free(struct environment *env)
+{
+	strings_free(&env->settings);
+	strings_free(&env->stacks);
+	strings_free(&env->shares);
+	free(env->device);
+	free(env->kernel);
+	free(env->accel);
+	free(env->append);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Where to run: the ENV options of the command line. */
+#ifndef HOST_ENVIRONMENT_H
+#define HOST_ENVIRONMENT_H
+
+#include <stdint.h>
+
+#include "common/strings.h"
+
+enum target {
+	TARGET_RXE,
+	TARGET_HOST
+};
+
+struct environment {
+	enum target target;
+	/* The settings as given, "KEY=VALUE" each, from which the rest can be made again. */
+	struct strings settings;
+	/* NULL for the default. */
+	char *device, *kernel, *accel, *append;
+	struct strings stacks;
+	uint64_t memory;
+	unsigned int cpus;
+	bool gdb;
+	/* Folders that a guest may write through to the host. */
+	struct strings shares;
+	/* Multiplies every deadline. */
+	double timeout_scale;
+};
+
+void environment_init(struct environment *env);
+void environment_free(struct environment *env);
+
+/* Takes one option, by its long name. Reports a bad value. */
+int environment_set(struct environment *env, const char *key, const char *value);
+
+/* Reports options that do not go together. Call it after the last environment_set(). */
+int environment_check(struct environment *env);
+
+/* Whether a scenario would see the same in both. Speed and deadlines do not count. */
+bool environment_equal(const struct environment *a, const struct environment *b);
+
+const char *target_name(enum target target);
+
+/* The name that a guest's device has; NULL for the host. */
+const char *guest_device(enum target target);
+
+#endif

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/kernel.h"
+
+#include <asm/bootparam.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "vm/host/cache.h"
+#include "vm/host/decompress.h"
+#include "vm/host/supplies.h"
+
+#define SECTOR_SIZE 512
+
+int kernel_check(const char *name)
+{
+	__autofree char *known = supply_names(SUPPLY_KERNEL);
+
+	if (find_supply(SUPPLY_KERNEL, name))
+		return 0;
+	return fail(-EINVAL, "unknown kernel '%s'; choose one of: %s", name, known);
+}
+
+int kernel_get(const char *name, struct kernel *kernel)
+{
+	int err = get_supply(find_supply(SUPPLY_KERNEL, name), &kernel->folder);
+
+	if (err)
+		return err;
+	kernel->release = read_file("%s/release", kernel->folder);
+	if (!kernel->release)
+		return fail_errno("%s is damaged; remove it, and it will be fetched again",
+				  kernel->folder);
+	return 0;
+}
+
+void kernel_free(struct kernel *kernel)
+{
+	free(kernel->folder);
+	free(kernel->release);
+}
+
+char *kernel_module_tree(const struct kernel *kernel)
+{
+	return format("%s/lib/modules/%s", kernel->folder, kernel->release);
+}
+
+static int extract_vmlinux(const char *folder, int lock, const void *bzimage)
+{
+	__autofree char *path = format("%s/vmlinux", folder);
+	__autoclose int in = open(bzimage, O_RDONLY | O_CLOEXEC);
+	__autoclose int out = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	struct boot_params boot;
+	off_t payload;
+
+	if (in < 0 || read(in, &boot, sizeof(boot)) != sizeof(boot))
+		return fail_errno("cannot read %s", (const char *)bzimage);
+	if (out < 0)
+		return fail_errno("cannot write %s", path);
+	payload = (boot.hdr.setup_sects + 1) * SECTOR_SIZE + boot.hdr.payload_offset;
+	/* The payload ends with its own unpacked length, which no decompressor expects. */
+	return decompress(bzimage, in, payload, boot.hdr.payload_length - sizeof(uint32_t), out);
+}
+
+/* Decompressing itself takes an emulated kernel seconds; by its PVH entry it need not. */
+int kernel_image(const struct kernel *kernel, char **path)
+{
+	__autofree char *config = read_file("%s/config", kernel->folder);
+	__autofree char *entry = format("vmlinux-%s", kernel->release), *folder = NULL;
+	int err;
+
+	*path = format("%s/vmlinuz", kernel->folder);
+	if (!config || !strstr(config, "\nCONFIG_PVH=y"))
+		return 0;
+	err = cache_get(entry, extract_vmlinux, *path, &folder);
+	if (!err)
+		reformat(path, "%s/vmlinux", folder);
+	return err;
+}

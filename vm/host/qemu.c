@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/qemu.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "common/size.h"
+#include "vm/channel.h"
+#include "vm/host/initramfs.h"
+#include "vm/host/process.h"
+#include "vm/initramfs.h"
+
+#define GDB_SOCKET "mlx5repro.gdb"
+
+#define BASE_MODULES \
+	"virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "ib_uverbs", "rdma_ucm"
+
+static const char *const rxe_modules[] = { BASE_MODULES, "dummy", "crc32_generic", "rdma_rxe",
+					   NULL };
+
+static const char kernel_arguments[] =
+	/* A panic resets the machine at once, and that ends QEMU. */
+	"console=ttyS0 quiet panic=-1 reboot=t "
+	/* For the scenarios that need huge pages. */
+	"hugepages=4 "
+	/* The guest is thrown away, and is emulated: skip what costs time and finds nothing. */
+	"mitigations=off nokaslr no_timer_check tsc=reliable noreplace-smp cryptomgr.notests "
+	"rcupdate.rcu_expedited=1 audit=0";
+
+const char *chosen_accel(const struct environment *env)
+{
+	__autofree char *cpuinfo = NULL;
+	__autoclose int kvm = -1;
+
+	if (env->accel)
+		return env->accel;
+	cpuinfo = read_file("/proc/cpuinfo");
+	if (cpuinfo && (strstr(cpuinfo, " vmx ") || strstr(cpuinfo, " svm ")))
+		kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
+	return kvm >= 0 ? "kvm" : "tcg";
+}
+
+#define add_option(argv, option, ...) (strings_add(argv, option), strings_addf(argv, __VA_ARGS__))
+
+static void add_machine(struct strings *argv, const struct environment *env)
+{
+	const char *accel = chosen_accel(env);
+
+	strings_add_all(argv, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none",
+			"-serial", "stdio");
+	strings_add_all(argv, "-machine", "q35,sata=off,smbus=off,vmport=off", "-accel", accel);
+	strings_add_all(argv, "-cpu", strcmp(accel, "kvm") ? "max" : "host");
+	add_option(argv, "-m", "%" PRIu64 "M", env->memory / MIB);
+	add_option(argv, "-smp", "%u", env->cpus);
+	if (env->gdb) {
+		strings_add_all(argv, "-gdb", "unix:" GDB_SOCKET ",server=on,wait=off");
+		inform("to debug the guest's kernel: gdb -ex 'target remote " GDB_SOCKET "'");
+	}
+}
+
+static void add_export(struct strings *argv, const char *tag, const char *path, bool writable)
+{
+	__autofree char *quoted = zalloc(2 * strlen(path) + 1);
+
+	/* In a QEMU option, a comma is written twice. */
+	for (char *out = quoted; *path; path++) {
+		*out++ = *path;
+		if (*path == ',')
+			*out++ = ',';
+	}
+	add_option(argv, "-fsdev",
+		   "local,id=%s,security_model=none,multidevs=remap,readonly=%s,path=%s", tag,
+		   writable ? "off" : "on", quoted);
+	add_option(argv, "-device", "virtio-9p-pci,fsdev=%s,mount_tag=%s", tag, tag);
+}
+
+static void add_exports(struct strings *argv, const struct strings *shares)
+{
+	add_export(argv, ROOT_TAG, "/", false);
+	for (size_t i = 0; i < shares->count; i++) {
+		__autofree char *tag = share_tag(i);
+
+		add_export(argv, tag, shares->items[i], true);
+	}
+}
+
+static void add_port(struct strings *argv, const char *name, int socket)
+{
+	add_option(argv, "-chardev", "socket,id=%s,fd=%d", name, socket);
+	add_option(argv, "-device", "virtserialport,chardev=%s,name=%s", name, name);
+}
+
+static pid_t boot(const struct environment *env, const struct kernel *kernel, int agent,
+		  int console)
+{
+	__autoclose int initramfs = initramfs_build(kernel, rxe_modules, &env->shares);
+	__autofree_strings struct strings argv = {};
+	__autofree char *image = NULL;
+	int err = initramfs < 0 ? initramfs : kernel_image(kernel, &image);
+
+	if (err)
+		return err;
+	strings_add(&argv, "qemu-system-x86_64");
+	add_machine(&argv, env);
+	strings_add_all(&argv, "-kernel", image);
+	add_option(&argv, "-initrd", "/proc/self/fd/%d", initramfs);
+	add_option(&argv, "-append", "%s%s", kernel_arguments, env->append ?: "");
+	add_exports(&argv, &env->shares);
+	strings_add_all(&argv, "-device", "virtio-serial-pci,max_ports=4");
+	add_port(&argv, AGENT_PORT, agent);
+
+	return process_start(&argv, &(struct process_options){
+					    .output = console,
+					    .inherit = (int[]){ initramfs, agent, 0 },
+					    .death_signal = SIGKILL,
+					    .own_session = true,
+				    });
+}
+
+pid_t qemu_start(const struct environment *env, int agent, int console)
+{
+	struct kernel kernel = {};
+	pid_t pid = kernel_get(env->kernel ?: DEFAULT_KERNEL, &kernel) ?:
+			    boot(env, &kernel, agent, console);
+
+	kernel_free(&kernel);
+	return pid;
+}

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/relay.h"
+
+#include <signal.h>
+#include <termios.h>
+
+#include "common/file.h"
+#include "common/message.h"
+#include "vm/host/process.h"
+
+static struct termios saved_terminal;
+static volatile sig_atomic_t window_changed;
+
+static void restore_terminal(void)
+{
+	tcsetattr(STDIN_FILENO, TCSADRAIN, &saved_terminal);
+}
+
+static void on_signal(int number)
+{
+	if (number == SIGWINCH) {
+		window_changed = 1;
+		return;
+	}
+	restore_terminal();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+/* The guest's terminal does the echoing and the editing, and turns Ctrl-C into a signal. */
+static void make_terminal_raw(void)
+{
+	static const int signals[] = { SIGWINCH, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	struct termios raw;
+
+	tcgetattr(STDIN_FILENO, &saved_terminal);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		sigaction(signals[i], &(struct sigaction){ .sa_handler = on_signal }, NULL);
+	raw = saved_terminal;
+	cfmakeraw(&raw);
+	tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
+}
+
+/* Touching the terminal from the background would stop us. */
+static bool input_is_ours(void)
+{
+	pid_t foreground = tcgetpgrp(STDIN_FILENO);
+
+	return foreground < 0 || foreground == getpgrp();
+}
+
+static void send_input(struct session *session)
+{
+	char chunk[CHUNK_SIZE];
+	ssize_t length =
+		input_is_ours() ? TEMP_FAILURE_RETRY(read(STDIN_FILENO, chunk, sizeof(chunk))) : 0;
+
+	channel_send(&session->channel, FRAME_INPUT, chunk, length > 0 ? length : 0);
+}
+
+static void send_window(struct session *session)
+{
+	struct winsize window;
+
+	window_changed = 0;
+	if (!ioctl(STDIN_FILENO, TIOCGWINSZ, &window))
+		channel_send(&session->channel, FRAME_WINDOW, &window, sizeof(window));
+}
+
+static int exit_status(const struct frame *done)
+{
+	__autoput json_object *reply = frame_json(done);
+	struct job_end end;
+
+	job_end_from_json(reply, &end);
+	job_end_free(&end);
+	return shell_status(end.status);
+}
+
+/* Returns the job's status, or a negative errno with *@lost set if the session is at fault. */
+static int relay_frames(struct session *session, bool *lost)
+{
+	bool input_wanted = true;
+	struct frame frame;
+	int got, err = 0;
+
+	while (!err &&
+	       (got = session_receive(session, &frame, input_wanted ? STDIN_FILENO : -1)) >= 0) {
+		if (!got && window_changed) {
+			send_window(session);
+		} else if (!got && input_wanted) {
+			send_input(session);
+			input_wanted = false;
+		} else if (!got) {
+			continue;
+		} else if (frame.type == FRAME_INPUT_TAKEN) {
+			input_wanted = true;
+		} else if (frame.type == FRAME_STDOUT) {
+			err = write_all(STDOUT_FILENO, frame.data, frame.length);
+		} else if (frame.type == FRAME_STDERR) {
+			err = write_all(STDERR_FILENO, frame.data, frame.length);
+		} else if (frame.type == FRAME_DONE) {
+			return exit_status(&frame);
+		}
+	}
+	*lost = !err;
+	return err ?: got;
+}
+
+int relay_job(struct session *session, struct job *job)
+{
+	bool interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && input_is_ours();
+	__autoput json_object *request = NULL;
+	bool lost = false;
+	int status;
+
+	if (interactive) {
+		for (int fd = 0; fd <= STDERR_FILENO; fd++)
+			job->terminal[fd] = isatty(fd);
+		ioctl(STDIN_FILENO, TIOCGWINSZ, &job->window);
+		make_terminal_raw();
+	}
+	request = job_to_json(job);
+	channel_send_json(&session->channel, FRAME_JOB, request);
+	status = relay_frames(session, &lost);
+	if (interactive)
+		restore_terminal();
+
+	if (lost) {
+		inform("%s before the command ended", session_loss(session, status));
+		session_show_console(session);
+	} else if (status == -EPIPE) {
+		/* Our reader has gone, as with "| head". */
+		return 128 + SIGPIPE;
+	} else if (status < 0) {
+		errno = -status;
+		inform_errno("cannot pass on the command's output");
+	}
+	return status;
+}

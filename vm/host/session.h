@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* One agent, on the host or in a guest, from its start until it ends or stops answering. */
+#ifndef HOST_SESSION_H
+#define HOST_SESSION_H
+
+#include <errno.h>
+#include <sys/types.h>
+
+#include "common/tail.h"
+#include "vm/channel.h"
+#include "vm/host/environment.h"
+
+/* From session_start(): the user named a device that is not there. */
+#define NO_SUCH_DEVICE (-ENXIO)
+/* From session_receive(). */
+#define SESSION_ENDED (-EPIPE)
+#define SESSION_SILENT (-ETIMEDOUT)
+
+struct session {
+	const struct environment *env;
+	struct channel channel;
+	/* QEMU, or the host's agent; 0 when stopped. */
+	pid_t pid;
+	int console_fd;
+	struct tail *console;
+	/* The agent's answer to FRAME_PREPARE. */
+	json_object *machine;
+};
+
+/* Reports why, with the end of the console, if the agent does not come up in time. */
+int session_start(struct session *session, const struct environment *env);
+void session_stop(struct session *session);
+
+/*
+ * Waits for a frame, and keeps the console meanwhile. Returns 1 with a frame,
+ * and 0 when @other (-1 for none) is readable or a signal has arrived.
+ */
+int session_receive(struct session *session, struct frame *frame, int other);
+
+/* Words for SESSION_ENDED or SESSION_SILENT. */
+const char *session_loss(const struct session *session, int error);
+
+/* Prints the console's last lines to standard error. */
+void session_show_console(const struct session *session);
+
+/* Adds the variables that a job in this environment starts from. */
+int session_variables(const struct environment *env, const struct strings *stacks,
+		      struct strings *variables);
+
+#endif

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/supplies.h"
+
+#include <string.h>
+
+#include "common/strings.h"
+#include "vm/host/cache.h"
+
+#define BOOKWORM "bookworm", "bookworm-security"
+
+const struct supply supplies[] = {
+	{ SUPPLY_KERNEL, "6.1", "kernel-6.1", { "kernel", "linux-image-amd64", BOOKWORM } },
+	{ SUPPLY_KERNEL, "6.12", "kernel-6.12", { "kernel", "linux-image-6.12-amd64", BOOKWORM } },
+	{ SUPPLY_STACK,
+	  "libfabric=2.1-debug",
+	  "libfabric-2.1-debug",
+	  { "libfabric-debug", "trixie" } },
+	{ SUPPLY_TOOL, "kselftest", "kselftest", { "kselftest", "linux-source-6.12", BOOKWORM } },
+	{},
+};
+
+const struct supply *find_supply(enum supply_kind kind, const char *name)
+{
+	for (const struct supply *supply = supplies; supply->name; supply++)
+		if (supply->kind == kind && !strcmp(supply->name, name))
+			return supply;
+	return NULL;
+}
+
+char *supply_names(enum supply_kind kind)
+{
+	__autofree_strings struct strings names = {};
+
+	for (const struct supply *supply = supplies; supply->name; supply++)
+		if (supply->kind == kind)
+			strings_add(&names, supply->name);
+	return strings_join(&names, ", ");
+}
+
+int get_supply(const struct supply *supply, char **path)
+{
+	return cache_get_recipe(supply->entry, supply->recipe, path);
+}

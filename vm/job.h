@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A command for the agent to supervise, and how it ended. */
+#ifndef VM_JOB_H
+#define VM_JOB_H
+
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+
+#include "common/json.h"
+
+/* As for env(1) and timeout(1). */
+enum {
+	EXIT_CANNOT_SUPERVISE = 125,
+	EXIT_CANNOT_EXECUTE = 126,
+	EXIT_NOT_FOUND = 127,
+};
+
+/* The descriptor on which a scenario writes its records. */
+#define JOB_RECORD_FD 3
+
+struct job {
+	struct strings argv, environment;
+	char *folder;
+	/* 0 for no limit. */
+	double timeout;
+	bool confined;
+	rlim_t memlock;
+	/* Which of its standard streams are a terminal, and that terminal's size. */
+	bool terminal[3];
+	struct winsize window;
+	/* It gets a record descriptor, no input, a slice of the kernel log and a leak audit. */
+	bool is_scenario;
+};
+
+struct job_end {
+	/* From waitpid(). */
+	int status;
+	bool timed_out;
+	/* Processes that SIGKILL could not end. */
+	unsigned int stuck;
+	/* The kernel's taint flags that it turned on. */
+	unsigned long taint;
+	struct strings leaks;
+	/* Checks that could not be made, and why. */
+	struct strings unchecked;
+};
+
+json_object *job_to_json(const struct job *job);
+void job_from_json(json_object *object, struct job *job);
+void job_free(struct job *job);
+
+json_object *job_end_to_json(const struct job_end *end);
+void job_end_from_json(json_object *object, struct job_end *end);
+void job_end_free(struct job_end *end);
+
+/* Becomes the job's command, on whatever descriptors are in place. */
+__noreturn void job_exec(const struct job *job);
+
+#endif
