@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/control/requests.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "common/compiler.h"
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/ifc.h"
+
+struct request {
+	struct device *dev;
+	char *argument; /* or NULL */
+	FILE *reply;
+	char error[FAULT_SPEC_ERROR_MAX];
+};
+
+__printf(2, 3) static int reject(struct request *request, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(request->error, sizeof(request->error), format, args);
+	va_end(args);
+	return -EINVAL;
+}
+
+static int do_sync(struct request *request)
+{
+	fprintf(request->reply, "%s\n", request->argument);
+	return 0;
+}
+
+static int do_fault(struct request *request)
+{
+	return faults_arm(&request->dev->faults, request->argument, request->error,
+			  sizeof(request->error));
+}
+
+static int do_faults(struct request *request)
+{
+	const struct faults *faults = &request->dev->faults;
+
+	for (size_t i = 0; i < faults->count; i++)
+		fprintf(request->reply, "%s %" PRIu64 "\n", faults->armed[i].spec.text,
+			faults->armed[i].fired);
+	return 0;
+}
+
+static int do_set(struct request *request)
+{
+	struct device *dev = request->dev;
+
+	return properties_set(&dev->properties, &dev->start_properties, request->argument,
+			      request->error, sizeof(request->error));
+}
+
+static int do_fatal(struct request *request, const char *text)
+{
+	unsigned long syndrome = MLX5_INITIAL_SEG_HEALTH_SYNDROME_FW_INTERNAL_ERR;
+	char *end;
+
+	if (text) {
+		syndrome = strtoul(text, &end, 0);
+		if (*end || !syndrome || syndrome > UINT8_MAX)
+			return reject(request, "bad syndrome '%.40s'; expected 0x1 to 0xff", text);
+	}
+	request->dev->health.syndrome = syndrome;
+	return 0;
+}
+
+static int do_health(struct request *request)
+{
+	char *rest = request->argument;
+	const char *state = strsep(&rest, " ");
+
+	if (!strcmp(state, "fatal"))
+		return do_fatal(request, rest);
+	if (rest || (strcmp(state, "stall") != 0 && strcmp(state, "resume") != 0))
+		return reject(request,
+			      "expected health stall, health resume or health fatal [SYNDROME]");
+	request->dev->health.stalled = !strcmp(state, "stall");
+	return 0;
+}
+
+static int do_objects(struct request *request)
+{
+	const struct device *dev = request->dev;
+
+	for (enum object_type type = 0; type < OBJECT_TYPES; type++)
+		fprintf(request->reply, "%s %u\n", object_type_name(type),
+			object_count(&dev->objects, type));
+	fprintf(request->reply, "pages %u\n", dev->pages.count);
+	return 0;
+}
+
+/* Dead firmware stays dead: the driver is the one to reset it, and may be doing so. */
+static int do_reset(struct request *request)
+{
+	struct device *dev = request->dev;
+
+	faults_disarm(&dev->faults);
+	dev->properties = dev->start_properties;
+	dev->health.stalled = false;
+	command_queue_release(dev);
+	pages_offer_again(dev);
+	return 0;
+}
+
+static const struct {
+	const char *name;
+	const char *argument; /* NULL if it takes none */
+	int (*execute)(struct request *request);
+} requests[] = {
+	{ "sync", "TOKEN", do_sync },
+	{ "fault", "SPEC", do_fault },
+	{ "faults", NULL, do_faults },
+	{ "set", "KEY=VALUE,...", do_set },
+	{ "health", "stall, resume or fatal", do_health },
+	{ "objects", NULL, do_objects },
+	{ "reset", NULL, do_reset },
+};
+
+static int dispatch(struct request *request, char *line)
+{
+	const char *name;
+
+	/* Parts of a request are echoed, to a log or a terminal in the end. */
+	for (const char *c = line; *c; c++)
+		if (!isprint((unsigned char)*c))
+			return reject(request, "a request is printable ASCII");
+	name = strsep(&line, " ");
+	request->argument = line && *line ? line : NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		if (strcmp(name, requests[i].name) != 0)
+			continue;
+		if (!request->argument != !requests[i].argument)
+			return reject(request, "%s takes %s", name,
+				      requests[i].argument ?: "no argument");
+		return requests[i].execute(request);
+	}
+	return reject(
+		request,
+		"unknown request '%.40s'; the requests are sync, fault, faults, set, health, objects, reset",
+		name);
+}
+
+void control_execute(struct device *dev, char *line, FILE *reply)
+{
+	struct request request = { .dev = dev, .reply = reply };
+
+	if (dispatch(&request, line))
+		fprintf(reply, "error %s\n", request.error);
+	else
+		fputs("ok\n", reply);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The control protocol's requests; docs/mlx5sim.md describes them. */
+#ifndef MLX5SIM_CONTROL_REQUESTS_H
+#define MLX5SIM_CONTROL_REQUESTS_H
+
+#include <stdio.h>
+
+struct device;
+
+/* Executes one @line, which it may change, and writes the whole reply. */
+void control_execute(struct device *dev, char *line, FILE *reply);
+
+#endif

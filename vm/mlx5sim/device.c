@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/device.h"
+
+#include <string.h>
+
+void device_init(struct device *dev, const struct properties *properties)
+{
+	memset(dev, 0, sizeof(*dev));
+	dev->start_properties = *properties;
+	dev->properties = *properties;
+	msix_init(&dev->msix);
+	device_reset(dev);
+}
+
+void device_destroy(struct device *dev)
+{
+	device_reset_firmware(dev);
+	msix_disconnect_all(&dev->msix);
+	dma_unmap_all(&dev->dma);
+}
+
+void device_reset_firmware(struct device *dev)
+{
+	command_queue_reset(&dev->command_queue);
+	objects_reset(&dev->objects);
+	pages_reset(&dev->pages);
+	hca_reset(dev);
+	health_reset(&dev->health);
+	port_reset(&dev->port);
+}
+
+void device_reset(struct device *dev)
+{
+	pci_config_reset(dev);
+	device_reset_firmware(dev);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* One simulated adapter: a PCI function and the firmware behind it. */
+#ifndef MLX5SIM_DEVICE_H
+#define MLX5SIM_DEVICE_H
+
+#include <stdio.h>
+
+#include "vm/mlx5sim/firmware/command_queue.h"
+#include "vm/mlx5sim/firmware/faults.h"
+#include "vm/mlx5sim/firmware/hca.h"
+#include "vm/mlx5sim/firmware/health.h"
+#include "vm/mlx5sim/firmware/object.h"
+#include "vm/mlx5sim/firmware/pages.h"
+#include "vm/mlx5sim/firmware/port.h"
+#include "vm/mlx5sim/pci/config.h"
+#include "vm/mlx5sim/pci/dma.h"
+#include "vm/mlx5sim/pci/msix.h"
+#include "vm/mlx5sim/properties.h"
+
+struct device {
+	/* Set from outside; these outlive a reset. */
+	struct properties start_properties; /* decide the capabilities */
+	struct properties properties; /* decide what is refused */
+	struct faults faults;
+	FILE *trace; /* or NULL */
+	struct dma dma;
+	struct msix msix;
+
+	struct pci_config config;
+
+	struct command_queue command_queue;
+	struct hca hca;
+	struct health health;
+	struct objects objects;
+	struct pages pages;
+	struct port port;
+};
+
+void device_init(struct device *dev, const struct properties *properties);
+void device_destroy(struct device *dev);
+
+/* Firmware forgets everything that the driver told it. */
+void device_reset_firmware(struct device *dev);
+
+/* The same, and configuration space too, as a PCI reset does. */
+void device_reset(struct device *dev);
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/firmware/capabilities.h"
+
+#include <sys/param.h>
+
+#include "vm/mlx5sim/clock.h"
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/ifc.h"
+#include "vm/mlx5sim/pci/bar.h"
+
+#define GENERAL_CAPABILITIES 0
+#define QUERY_CURRENT 1 /* else the maximum */
+#define PORT_TYPE_INFINIBAND 0
+#define LOG_BLUEFLAME_REGISTER 9
+
+#define SET(field, value) ifc_set(cmd_hca_cap, caps, field, value)
+
+uint8_t capability_log(uint32_t limit)
+{
+	return limit <= 2 ? 1 : 32 - __builtin_clz(limit - 1);
+}
+
+static void describe_limits(uint8_t *caps, const struct properties *properties)
+{
+	SET(log_max_qp, capability_log(properties->max_qp));
+	SET(log_max_cq, capability_log(properties->max_cq));
+	SET(log_max_srq, capability_log(properties->max_srq));
+	SET(log_max_rmp, capability_log(properties->max_srq));
+	SET(log_max_mkey, capability_log(properties->max_mkey));
+	SET(log_max_pd, capability_log(properties->max_pd));
+	SET(log_max_xrcd, capability_log(properties->max_xrcd));
+	SET(log_max_eq, CAP_LOG_MAX_EQ);
+	SET(max_qp_cnt, CAP_Q_COUNTERS);
+	if (properties->devx) {
+		SET(log_max_uctx, capability_log(properties->max_uctx));
+		SET(log_max_umem, capability_log(properties->max_umem));
+	}
+}
+
+static void describe_queues(uint8_t *caps, const struct properties *properties)
+{
+	SET(rc, 1);
+	SET(uc, 1);
+	SET(ud, 1);
+	SET(xrc, 1); /* mlx5_ib of Linux 5.10 and 6.1 does not load without it */
+	SET(cqe_version, 1);
+	SET(log_max_eq_sz, CAP_LOG_MAX_EQ_SIZE);
+	SET(log_max_cq_sz, CAP_LOG_MAX_CQ_SIZE);
+	SET(log_max_qp_sz, CAP_LOG_MAX_WQ_SIZE);
+	SET(log_max_srq_sz, CAP_LOG_MAX_WQ_SIZE);
+	SET(log_max_wq_sz, CAP_LOG_MAX_WQ_SIZE);
+	SET(max_wqe_sz_sq, 1 << CAP_LOG_MAX_SEND_WQE);
+	SET(max_wqe_sz_rq, 1 << CAP_LOG_MAX_RECEIVE_WQE);
+	SET(log_max_msg, CAP_LOG_MAX_MESSAGE);
+	SET(log_max_ra_req_qp, 4);
+	SET(log_max_ra_res_qp, 4);
+	SET(uar_sz, BAR_LOG_MIB);
+	SET(bf, properties->blueflame);
+	SET(log_bf_reg_size, LOG_BLUEFLAME_REGISTER);
+	SET(device_frequency_khz, CLOCK_KHZ);
+	SET(device_frequency_mhz, CLOCK_KHZ / 1000);
+}
+
+static void describe_memory(uint8_t *caps, const struct properties *properties)
+{
+	SET(log_pg_sz, ADAPTER_PAGE_SHIFT);
+	SET(log_max_mrw_sz, 64);
+	SET(log_max_klm_list_size, 16); /* the driver also takes it for fast registration */
+	SET(umr_indirect_mkey_disabled, 1);
+	/* A driver that cannot load a key by UMR does not fill its cache with thousands. */
+	SET(umr_modify_entity_size_disabled, !properties->mkey_cache);
+	SET(umr_extended_translation_offset, 1);
+}
+
+static void describe_port(uint8_t *caps)
+{
+	SET(num_ports, 1);
+	SET(port_type, PORT_TYPE_INFINIBAND);
+	/* With these two the driver queries the port by command, not by MAD. */
+	SET(ib_virt, 1);
+	SET(vport_counters, 1);
+	SET(gid_table_size, __builtin_ctz(CAP_GIDS / 8));
+	SET(pkey_table_size, __builtin_ctz(CAP_PKEYS / 128));
+	SET(local_ca_ack_delay, 16);
+}
+
+int cmd_query_hca_cap(struct device *dev, struct command *cmd)
+{
+	size_t start = IFC_OFFSET(query_hca_cap_out, capability);
+	uint8_t caps[IFC_SIZE(cmd_hca_cap)] = {};
+
+	if (ifc_get(query_hca_cap_in, cmd->in, other_function))
+		return refuse(cmd, REFUSE_NOT_MODELLED);
+	/* Every other group is all zeroes: nothing in it is supported. */
+	if (cmd->op_mod >> 1 != GENERAL_CAPABILITIES)
+		return 0;
+
+	describe_limits(caps, &dev->start_properties);
+	describe_queues(caps, &dev->start_properties);
+	describe_memory(caps, &dev->start_properties);
+	describe_port(caps);
+	if (cmd->op_mod & QUERY_CURRENT)
+		SET(log_max_qp, dev->hca.log_max_qp);
+	memcpy(cmd->out + start, caps, MIN(sizeof(caps), cmd->out_size - start));
+	return 0;
+}
+
+int cmd_set_hca_cap(struct device *dev, struct command *cmd)
+{
+	const uint8_t *caps = ifc_at(set_hca_cap_in, cmd->in, capability);
+	uint8_t log_max_qp = ifc_get(cmd_hca_cap, caps, log_max_qp);
+
+	if (cmd->op_mod >> 1 != GENERAL_CAPABILITIES ||
+	    ifc_get(set_hca_cap_in, cmd->in, other_function) ||
+	    ifc_get(cmd_hca_cap, caps, cmdif_checksum) ||
+	    ifc_get(cmd_hca_cap, caps, log_uar_page_sz))
+		return refuse(cmd, REFUSE_NOT_MODELLED);
+	if (log_max_qp > capability_log(dev->start_properties.max_qp))
+		return refuse(cmd, REFUSE_PARAMETER);
+	dev->hca.log_max_qp = log_max_qp;
+	return 0;
+}

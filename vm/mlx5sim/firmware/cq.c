@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/firmware/cq.h"
+
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/firmware/capabilities.h"
+#include "vm/mlx5sim/firmware/devx.h"
+#include "vm/mlx5sim/log.h"
+
+#define ARMED MLX5_CQC_ST_NOTIFICATION_REQUEST_ARMED
+#define ARMED_SOLICITED MLX5_CQC_ST_SOLICITED_NOTIFICATION_REQUEST_ARMED
+
+enum {
+	CQ_ERROR_OVERRUN = 1,
+	CQ_ERROR_ACCESS = 2
+};
+
+static uint32_t size_of(const struct cq *cq)
+{
+	return 1U << ifc_get(cqc, cq->context, log_cq_size);
+}
+
+static uint64_t stride_of(const struct cq *cq)
+{
+	return CQE_SIZE << ifc_get(cqc, cq->context, cqe_sz);
+}
+
+static int attach_memory(struct device *dev, struct command *cmd, struct cq *cq)
+{
+	uint64_t bytes = size_of(cq) * stride_of(cq);
+	const uint8_t *cqc = cq->context;
+
+	cq->record = ifc_get64(cqc, cqc, dbr_addr);
+	if (ifc_get(cqc, cqc, dbr_umem_valid) &&
+	    umem_locate_record(dev, cmd, &cq->object,
+			       ifc_get(sim_create_cq_umem, cmd->in, dbr_umem_id), &cq->record))
+		return -EREMOTEIO;
+	if (ifc_get(create_cq_in, cmd->in, cq_umem_valid))
+		return umem_lend(dev, cmd, &cq->object,
+				 ifc_get(sim_create_cq_umem, cmd->in, umem_id),
+				 ifc_get64(sim_create_cq_umem, cmd->in, offset), bytes);
+	return buffer_for_queue(&cq->object.buffer, cmd, IFC_OFFSET(create_cq_in, pas),
+				ifc_get(cqc, cqc, log_page_size), ifc_get(cqc, cqc, page_offset),
+				bytes);
+}
+
+static int setup(struct device *dev, struct command *cmd, struct object *object)
+{
+	struct cq *cq = (struct cq *)object;
+	uint8_t *cqc = cq->context;
+
+	memcpy(cqc, ifc_at(create_cq_in, cmd->in, cq_context), sizeof(cq->context));
+	if (ifc_get(cqc, cqc, log_cq_size) > CAP_LOG_MAX_CQ_SIZE)
+		return refuse(cmd, REFUSE_PARAMETER);
+	if (ifc_get(cqc, cqc, cqe_sz) > MLX5_CQC_CQE_SZ_128_BYTES || ifc_get(cqc, cqc, cc) ||
+	    ifc_get(cqc, cqc, cqe_comp_en) || ifc_get(cqc, cqc, apu_cq))
+		return refuse(cmd, REFUSE_NOT_MODELLED);
+	ifc_set(cqc, cqc, status, MLX5_CQC_STATUS_OK);
+	ifc_set(cqc, cqc, st, MLX5_CQC_ST_FIRED);
+
+	cq->uar = object_hold(dev, cmd, object, OBJECT_UAR, ifc_get(cqc, cqc, uar_page));
+	if (!cq->uar)
+		return -EREMOTEIO;
+	cq->eq = object_hold(dev, cmd, object, OBJECT_EQ, ifc_get(cqc, cqc, c_eqn_or_apu_element));
+	if (!cq->eq)
+		return -EREMOTEIO;
+	return attach_memory(dev, cmd, cq);
+}
+
+int cmd_create_cq(struct device *dev, struct command *cmd)
+{
+	return object_create(dev, cmd, OBJECT_CQ, sizeof(struct cq), setup);
+}
+
+int cmd_destroy_cq(struct device *dev, struct command *cmd)
+{
+	return object_destroy(dev, cmd, OBJECT_CQ, ifc_get(destroy_cq_in, cmd->in, cqn));
+}
+
+int cmd_query_cq(struct device *dev, struct command *cmd)
+{
+	struct cq *cq = object_get(dev, cmd, OBJECT_CQ, ifc_get(query_cq_in, cmd->in, cqn));
+
+	if (!cq)
+		return -EREMOTEIO;
+	memcpy(ifc_at(query_cq_out, cmd->out, cq_context), cq->context, sizeof(cq->context));
+	ifc_set(query_cq_out, cmd->out, cq_context.producer_counter, cq->producer);
+	return 0;
+}
+
+static uint32_t entries_since(const struct cq *cq, uint32_t index)
+{
+	return (cq->producer - index) & QUEUE_INDEX_MASK;
+}
+
+static void notify(struct device *dev, struct cq *cq)
+{
+	uint8_t eqe[EQE_SIZE] = {};
+
+	ifc_set(cqc, cq->context, st, MLX5_CQC_ST_FIRED);
+	ifc_set(sim_eqe, eqe, queue.number, cq->object.id);
+	eq_push(dev, cq->eq, MLX5_EVENT_TYPE_CODING_COMPLETION_EVENTS, eqe);
+}
+
+static void fail(struct device *dev, struct cq *cq, bool overflow)
+{
+	uint8_t eqe[EQE_SIZE] = {};
+
+	sim_log("CQ 0x%x %s", cq->object.id, overflow ? "overflowed" : "is out of reach");
+	ifc_set(cqc, cq->context, status,
+		overflow ? MLX5_CQC_STATUS_CQ_OVERFLOW : MLX5_CQC_STATUS_CQ_WRITE_FAIL);
+	ifc_set(sim_eqe, eqe, cq_error.cqn, cq->object.id);
+	ifc_set(sim_eqe, eqe, cq_error.syndrome, overflow ? CQ_ERROR_OVERRUN : CQ_ERROR_ACCESS);
+	event_post(dev, MLX5_EVENT_TYPE_CODING_CQ_ERROR, eqe);
+}
+
+static int write_entry(struct device *dev, struct cq *cq, uint8_t *cqe)
+{
+	/* In a 128-byte entry the completion is the second half. */
+	uint64_t offset = (cq->producer % size_of(cq) + 1) * stride_of(cq) - CQE_SIZE;
+	uint8_t consumer[4];
+
+	if (dma_read(&dev->dma, cq->record, consumer, sizeof(consumer)))
+		return -EFAULT;
+	if (entries_since(cq, load_be32(consumer)) >= size_of(cq) && !ifc_get(cqc, cq->context, oi))
+		return -ENOSPC;
+	ifc_set(sim_cqe, cqe, owner, cq->producer / size_of(cq));
+	return buffer_publish(&dev->dma, &cq->object.buffer, offset, cqe, CQE_SIZE);
+}
+
+void cq_push(struct device *dev, struct cq *cq, uint8_t *cqe, bool solicited)
+{
+	uint8_t state = ifc_get(cqc, cq->context, st);
+	int err;
+
+	if (ifc_get(cqc, cq->context, status) != MLX5_CQC_STATUS_OK)
+		return;
+	err = write_entry(dev, cq, cqe);
+	if (err) {
+		fail(dev, cq, err == -ENOSPC);
+		return;
+	}
+	cq->producer++;
+	if (solicited)
+		cq->solicited_end = cq->producer;
+	if (state == ARMED || (state == ARMED_SOLICITED && solicited))
+		notify(dev, cq);
+}
+
+/* An entry that the consumer has not seen yet fires the event at once. */
+void cq_arm(struct device *dev, struct cq *cq, uint32_t consumer, bool solicited_only)
+{
+	uint32_t uninteresting = solicited_only ? entries_since(cq, cq->solicited_end) : 0;
+
+	if (entries_since(cq, consumer) > uninteresting)
+		notify(dev, cq);
+	else if (ifc_get(cqc, cq->context, st) != ARMED)
+		ifc_set(cqc, cq->context, st, solicited_only ? ARMED_SOLICITED : ARMED);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Completion queues. */
+#ifndef MLX5SIM_FIRMWARE_CQ_H
+#define MLX5SIM_FIRMWARE_CQ_H
+
+#include "vm/mlx5sim/firmware/eq.h"
+
+#define CQE_SIZE IFC_SIZE(sim_cqe)
+
+enum cqe_opcode {
+	CQE_SEND = 0,
+	CQE_SEND_ERROR = 13,
+	CQE_RECEIVE_ERROR = 14,
+};
+
+enum cqe_syndrome {
+	CQE_OK = 0x00,
+	CQE_LOCAL_QP_OPERATION = 0x02,
+	CQE_LOCAL_PROTECTION = 0x04,
+	CQE_FLUSHED = 0x05,
+	CQE_BIND_FAILED = 0x06,
+};
+
+struct cq {
+	struct object object;
+	uint8_t context[IFC_SIZE(cqc)]; /* with its status and arming state */
+	struct object *uar;
+	struct eq *eq;
+	uint64_t record; /* the guest address of the doorbell record */
+	uint32_t producer;
+	uint32_t solicited_end; /* just past the newest solicited entry */
+};
+
+/* Sets the owner of @cqe. A CQ that overflows reports it once and takes no more. */
+void cq_push(struct device *dev, struct cq *cq, uint8_t *cqe, bool solicited);
+
+void cq_arm(struct device *dev, struct cq *cq, uint32_t consumer, bool solicited_only);
+
+command_handler cmd_create_cq, cmd_destroy_cq, cmd_query_cq;
+
+#endif

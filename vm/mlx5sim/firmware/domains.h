@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Objects that are little more than a number: PDs, XRC domains, UARs and counter sets. */
+#ifndef MLX5SIM_FIRMWARE_DOMAINS_H
+#define MLX5SIM_FIRMWARE_DOMAINS_H
+
+#include "vm/mlx5sim/firmware/object.h"
+
+struct uar {
+	struct object object;
+	uint32_t cq_request; /* the first word of a CQ doorbell, until the second comes */
+};
+
+command_handler cmd_alloc_pd, cmd_dealloc_pd, cmd_alloc_xrcd, cmd_dealloc_xrcd;
+command_handler cmd_alloc_uar, cmd_dealloc_uar;
+command_handler cmd_alloc_q_counter, cmd_dealloc_q_counter, cmd_query_q_counter;
+
+#endif

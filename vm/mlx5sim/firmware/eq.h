@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Event queues, and the events that go into them. */
+#ifndef MLX5SIM_FIRMWARE_EQ_H
+#define MLX5SIM_FIRMWARE_EQ_H
+
+#include "vm/mlx5sim/firmware/object.h"
+#include "vm/mlx5sim/ifc.h"
+
+#define EQE_SIZE IFC_SIZE(sim_eqe)
+/* Queue indices are 24 bits wide in doorbells and contexts. */
+#define QUEUE_INDEX_MASK 0xffffffU
+
+struct eq {
+	struct object object;
+	uint8_t context[IFC_SIZE(eqc)];
+	struct object *uar;
+	uint64_t event_mask;
+	uint32_t producer, consumer;
+	bool armed;
+};
+
+/* The queue that subscribed to events of @type, or NULL. */
+struct eq *event_queue_for(struct device *dev, uint8_t type);
+
+/* These set the type and owner of @eqe. They fail if the event was lost. */
+int event_post(struct device *dev, uint8_t type, uint8_t *eqe);
+int eq_push(struct device *dev, struct eq *eq, uint8_t type, uint8_t *eqe);
+
+void eq_doorbell(struct device *dev, struct eq *eq, uint32_t consumer, bool arm);
+
+command_handler cmd_create_eq, cmd_destroy_eq, cmd_query_eq;
+
+#endif

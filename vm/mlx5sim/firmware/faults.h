@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The faults that are armed, and how far each has counted. */
+#ifndef MLX5SIM_FIRMWARE_FAULTS_H
+#define MLX5SIM_FIRMWARE_FAULTS_H
+
+#include "common/fault_spec.h"
+
+#define FAULTS_MAX 64
+
+struct fault {
+	struct fault_spec spec;
+	uint64_t calls, fired;
+};
+
+struct faults {
+	struct fault armed[FAULTS_MAX];
+	size_t count;
+};
+
+/* Returns 0, or a negative errno with a one-line explanation in @error. */
+int faults_arm(struct faults *faults, const char *text, char *error, size_t error_size);
+void faults_disarm(struct faults *faults);
+
+/* Counts a command against every fault; returns the earliest armed that hits, or NULL. */
+const struct fault_spec *faults_count(struct faults *faults, uint16_t opcode, uint16_t op_mod);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What the driver polls to learn whether firmware is alive. */
+#ifndef MLX5SIM_FIRMWARE_HEALTH_H
+#define MLX5SIM_FIRMWARE_HEALTH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct health {
+	uint32_t counter;
+	bool stalled;
+	uint8_t syndrome; /* not 0: firmware is dead until the driver resets it */
+};
+
+void health_reset(struct health *health);
+
+uint32_t health_read_counter(struct health *health);
+uint32_t health_read_buffer(const struct health *health, uint32_t offset);
+
+#endif

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/firmware/mkey.h"
+
+#include <sys/param.h>
+
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/firmware/devx.h"
+
+#define MAX_OCTWORDS (1U << 22)
+/* A UMR writes whole groups of four, even into a smaller table. */
+#define OCTWORD_GROUP 4
+
+static uint8_t access_mode(const uint8_t *mkc)
+{
+	return ifc_get(mkc, mkc, access_mode_4_2) << 2 | ifc_get(mkc, mkc, access_mode_1_0);
+}
+
+void mkey_update_range(struct mkey *mkey)
+{
+	struct buffer *buffer = &mkey->object.buffer;
+
+	buffer->page_shift = ifc_get(mkc, mkey->context, log_page_size);
+	buffer->offset =
+		ifc_get64(mkc, mkey->context, start_addr) % (UINT64_C(1) << buffer->page_shift);
+	buffer->size = ifc_get64(mkc, mkey->context, len);
+}
+
+static int load_translations(struct command *cmd, struct mkey *mkey)
+{
+	uint32_t given = ifc_get(create_mkey_in, cmd->in, translations_octword_actual_size);
+	uint32_t octwords = ifc_get(mkc, mkey->context, translations_octword_size);
+	struct buffer *buffer = &mkey->object.buffer;
+	uint64_t covered;
+
+	if (octwords > MAX_OCTWORDS || given > octwords)
+		return refuse(cmd, REFUSE_PARAMETER);
+	if (given > (cmd->in_size - IFC_SIZE(create_mkey_in)) / OCTWORD_SIZE)
+		return refuse(cmd, REFUSE_INPUT_LENGTH);
+	mkey_update_range(mkey);
+	covered = (uint64_t)given * PAGES_PER_OCTWORD << buffer->page_shift;
+	if (!ifc_get(mkc, mkey->context, free) &&
+	    (buffer->size > covered || buffer->offset > covered - buffer->size))
+		return refuse(cmd, REFUSE_PARAMETER);
+	if (buffer_allocate(buffer, roundup(octwords, OCTWORD_GROUP) * PAGES_PER_OCTWORD))
+		return refuse(cmd, REFUSE_NO_MEMORY);
+	return buffer_load_pages(buffer, 0, ifc_at(create_mkey_in, cmd->in, klm_pas_mtt),
+				 given * PAGES_PER_OCTWORD);
+}
+
+static int setup(struct device *dev, struct command *cmd, struct object *object)
+{
+	struct mkey *mkey = (struct mkey *)object;
+	uint8_t *mkc = mkey->context;
+
+	memcpy(mkc, ifc_at(create_mkey_in, cmd->in, memory_key_mkey_entry), sizeof(mkey->context));
+	if (access_mode(mkc) > MLX5_MKC_ACCESS_MODE_MTT || ifc_get(mkc, mkc, bsf_en) ||
+	    ifc_get(create_mkey_in, cmd->in, pg_access))
+		return refuse(cmd, REFUSE_NOT_MODELLED);
+	mkey->pd = object_hold(dev, cmd, object, OBJECT_PD, ifc_get(mkc, mkc, pd));
+	if (!mkey->pd)
+		return -EREMOTEIO;
+
+	/* Physical addresses are the kernel's alone. */
+	if (access_mode(mkc) == MLX5_MKC_ACCESS_MODE_PA)
+		return cmd->uid ? refuse(cmd, REFUSE_PARAMETER) : 0;
+	if (ifc_get(create_mkey_in, cmd->in, mkey_umem_valid))
+		return umem_lend(dev, cmd, object, ifc_get(sim_create_mkey_umem, cmd->in, umem_id),
+				 ifc_get64(sim_create_mkey_umem, cmd->in, offset),
+				 ifc_get64(mkc, mkc, len));
+	return load_translations(cmd, mkey);
+}
+
+int cmd_create_mkey(struct device *dev, struct command *cmd)
+{
+	return object_create(dev, cmd, OBJECT_MKEY, sizeof(struct mkey), setup);
+}
+
+int cmd_destroy_mkey(struct device *dev, struct command *cmd)
+{
+	return object_destroy(dev, cmd, OBJECT_MKEY, ifc_get(destroy_mkey_in, cmd->in, mkey_index));
+}
+
+int cmd_query_mkey(struct device *dev, struct command *cmd)
+{
+	const struct mkey *mkey =
+		object_get(dev, cmd, OBJECT_MKEY, ifc_get(query_mkey_in, cmd->in, mkey_index));
+
+	if (!mkey)
+		return -EREMOTEIO;
+	memcpy(ifc_at(query_mkey_out, cmd->out, memory_key_mkey_entry), mkey->context,
+	       sizeof(mkey->context));
+	return 0;
+}
+
+struct mkey *mkey_find(struct device *dev, uint32_t key)
+{
+	return object_find(&dev->objects, OBJECT_MKEY, key >> 8);
+}
+
+static bool covers(const uint8_t *mkc, uint64_t address, size_t size)
+{
+	uint64_t start = ifc_get64(mkc, mkc, start_addr), length = ifc_get64(mkc, mkc, len);
+
+	return ifc_get(mkc, mkc, length64) ||
+	       (address >= start && size <= length && address - start <= length - size);
+}
+
+int mkey_read(struct device *dev, const struct object *pd, uint32_t key, uint64_t address,
+	      void *data, size_t size)
+{
+	const struct mkey *mkey = mkey_find(dev, key);
+	const uint8_t *mkc;
+
+	if (!mkey || mkey->pd != pd)
+		return -EACCES;
+	mkc = mkey->context;
+	if (ifc_get(mkc, mkc, mkey_7_0) != (uint8_t)key || ifc_get(mkc, mkc, free) ||
+	    !ifc_get(mkc, mkc, lr) || !covers(mkc, address, size))
+		return -EACCES;
+	if (access_mode(mkc) == MLX5_MKC_ACCESS_MODE_PA)
+		return dma_read(&dev->dma, address, data, size);
+	return buffer_read(&dev->dma, &mkey->object.buffer,
+			   address - ifc_get64(mkc, mkc, start_addr), data, size);
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/firmware/port.h"
+
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/firmware/capabilities.h"
+#include "vm/mlx5sim/ifc.h"
+
+/* Locally administered, so that it is no real adapter's. */
+#define GUID UINT64_C(0x0200000000000001)
+#define SUBNET_PREFIX UINT64_C(0xfe80000000000000)
+#define LID 1
+#define DEFAULT_PKEY 0xffff
+#define SUBNET_TIMEOUT 18
+#define STATE_ACTIVE 4
+#define PHYSICAL_LINK_UP 5
+
+/* Bits of PortInfo:CapabilityMask. */
+#define HAS_SYSTEM_IMAGE_GUID (1U << 11)
+#define HAS_CONNECTION_MANAGER (1U << 16)
+#define HAS_DEVICE_MANAGEMENT (1U << 19)
+#define DRIVER_MAY_CHANGE (HAS_CONNECTION_MANAGER | HAS_DEVICE_MANAGEMENT)
+
+#define WHOLE_TABLE 0xffff
+
+void port_reset(struct port *port)
+{
+	*port = (struct port){
+		.capability_mask = HAS_SYSTEM_IMAGE_GUID,
+		.node_description = "mlx5sim simulated adapter",
+	};
+}
+
+/* These commands all name their port alike. With one port, the driver leaves the number 0. */
+static int check_port(struct command *cmd)
+{
+	if (ifc_get(query_hca_vport_context_in, cmd->in, other_vport) ||
+	    ifc_get(query_hca_vport_context_in, cmd->in, port_num) > PORT_NUMBER)
+		return refuse(cmd, REFUSE_PARAMETER);
+	return 0;
+}
+
+int cmd_query_hca_vport_context(struct device *dev, struct command *cmd)
+{
+	uint8_t *context = ifc_at(query_hca_vport_context_out, cmd->out, hca_vport_context);
+
+	if (check_port(cmd))
+		return -EREMOTEIO;
+	ifc_set(hca_vport_context, context, port_physical_state, PHYSICAL_LINK_UP);
+	ifc_set(hca_vport_context, context, port_state, STATE_ACTIVE);
+	ifc_set(hca_vport_context, context, vport_state, STATE_ACTIVE);
+	ifc_set64(hca_vport_context, context, system_image_guid, GUID);
+	ifc_set64(hca_vport_context, context, port_guid, GUID);
+	ifc_set64(hca_vport_context, context, node_guid, GUID);
+	ifc_set(hca_vport_context, context, cap_mask1, dev->port.capability_mask);
+	ifc_set(hca_vport_context, context, cap_mask1_field_select, DRIVER_MAY_CHANGE);
+	ifc_set(hca_vport_context, context, lid, LID);
+	ifc_set(hca_vport_context, context, sm_lid, LID);
+	ifc_set(hca_vport_context, context, subnet_timeout, SUBNET_TIMEOUT);
+	return 0;
+}
+
+int cmd_modify_hca_vport_context(struct device *dev, struct command *cmd)
+{
+	const uint8_t *context = ifc_at(modify_hca_vport_context_in, cmd->in, hca_vport_context);
+	uint32_t change = ifc_get(hca_vport_context, context, cap_mask1_field_select);
+
+	if (check_port(cmd))
+		return -EREMOTEIO;
+	if (ifc_get(hca_vport_context, context, field_select) || change & ~DRIVER_MAY_CHANGE)
+		return refuse(cmd, REFUSE_NOT_MODELLED);
+	dev->port.capability_mask &= ~change;
+	dev->port.capability_mask |= ifc_get(hca_vport_context, context, cap_mask1) & change;
+	return 0;
+}
+
+/* Returns how many entries a query for @index of a table asks for, or refuses it. */
+static int count_entries(struct command *cmd, uint32_t index, uint32_t table_size,
+			 size_t header_size, size_t entry_size)
+{
+	uint32_t count = index == WHOLE_TABLE ? table_size : 1;
+
+	if (check_port(cmd))
+		return -EREMOTEIO;
+	if (index >= table_size && index != WHOLE_TABLE)
+		return refuse(cmd, REFUSE_PARAMETER);
+	if (cmd->out_size < header_size + count * entry_size)
+		return refuse(cmd, REFUSE_OUTPUT_LENGTH);
+	return count;
+}
+
+/* In both tables only the first entry is in use. */
+int cmd_query_hca_vport_gid(struct device *dev, struct command *cmd)
+{
+	uint32_t index = ifc_get(query_hca_vport_gid_in, cmd->in, gid_index);
+	uint8_t *gid = ifc_at(query_hca_vport_gid_out, cmd->out, gid);
+	int count = count_entries(cmd, index, CAP_GIDS, IFC_SIZE(query_hca_vport_gid_out),
+				  IFC_SIZE(array128_auto));
+
+	if (count < 0)
+		return count;
+	ifc_set(query_hca_vport_gid_out, cmd->out, gids_num, count);
+	if (!index || index == WHOLE_TABLE) {
+		store_be64(gid, SUBNET_PREFIX);
+		store_be64(gid + sizeof(uint64_t), GUID);
+	}
+	return 0;
+}
+
+int cmd_query_hca_vport_pkey(struct device *dev, struct command *cmd)
+{
+	uint32_t index = ifc_get(query_hca_vport_pkey_in, cmd->in, pkey_index);
+	int count = count_entries(cmd, index, CAP_PKEYS, IFC_SIZE(query_hca_vport_pkey_out),
+				  IFC_SIZE(pkey));
+
+	if (count < 0)
+		return count;
+	if (!index || index == WHOLE_TABLE)
+		ifc_set(pkey, ifc_at(query_hca_vport_pkey_out, cmd->out, pkey), pkey, DEFAULT_PKEY);
+	return 0;
+}
+
+/* The counters count packets, and none has passed. */
+int cmd_query_vport_counter(struct device *dev, struct command *cmd)
+{
+	return check_port(cmd);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The one InfiniBand port: always active, as if a subnet manager had set it up. */
+#ifndef MLX5SIM_FIRMWARE_PORT_H
+#define MLX5SIM_FIRMWARE_PORT_H
+
+#include "vm/mlx5sim/firmware/command.h"
+
+#define PORT_NUMBER 1
+#define PORT_MTU 4096
+#define NODE_DESCRIPTION_SIZE 64
+
+struct port {
+	uint32_t capability_mask;
+	uint8_t node_description[NODE_DESCRIPTION_SIZE];
+};
+
+void port_reset(struct port *port);
+
+command_handler cmd_query_hca_vport_context, cmd_modify_hca_vport_context;
+command_handler cmd_query_hca_vport_gid, cmd_query_hca_vport_pkey, cmd_query_vport_counter;
+
+#endif

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/firmware/trace.h"
+
+#include "common/mlx5_commands.h"
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/log.h"
+
+static const char *name_of(const struct command *cmd)
+{
+	return mlx5_command_name(cmd->opcode) ?: "UNKNOWN";
+}
+
+static void print_command(FILE *trace, const struct command *cmd)
+{
+	fprintf(trace, "%s opcode=0x%x op_mod=0x%x uid=%u", name_of(cmd), cmd->opcode, cmd->op_mod,
+		cmd->uid);
+	if (cmd->object_name)
+		fprintf(trace, " %s=0x%x", cmd->object_name, cmd->object_id);
+}
+
+void trace_result(struct device *dev, const struct command *cmd)
+{
+	if (cmd->unmodelled)
+		sim_log("refused %s (opcode 0x%x, op_mod 0x%x): %s", name_of(cmd), cmd->opcode,
+			cmd->op_mod, cmd->reason);
+	if (!dev->trace)
+		return;
+	print_command(dev->trace, cmd);
+	if (cmd->status)
+		fprintf(dev->trace, " -> %s status=0x%x syndrome=0x%x (%s)\n",
+			mlx5_status_name(cmd->status) ?: "FAILED", cmd->status, cmd->syndrome,
+			cmd->reason);
+	else
+		fputs(" -> OK\n", dev->trace);
+}
+
+void trace_held(struct device *dev, const struct command *cmd, const char *why)
+{
+	if (!dev->trace)
+		return;
+	print_command(dev->trace, cmd);
+	fprintf(dev->trace, " %s\n", why);
+}

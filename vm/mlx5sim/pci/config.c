@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/pci/config.h"
+
+#include <endian.h>
+#include <string.h>
+
+#include "common/compiler.h"
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/pci/bar.h"
+
+#define CLASS_INFINIBAND 0x0207
+#define EXPRESS_CAP 0x60
+#define MSIX_CAP 0x9c
+#define GATEWAY_CAP 0xc0
+#define LINK_8GT_X16 (PCI_EXP_LNKSTA_CLS_8_0GB | 16 << PCI_EXP_LNKSTA_NLW_SHIFT)
+
+static const struct {
+	uint16_t offset;
+	uint8_t size;
+	uint32_t value, writable;
+} registers[] = {
+	{ PCI_VENDOR_ID, 2, PCI_VENDOR_MELLANOX, 0 },
+	{ PCI_DEVICE_ID, 2, PCI_DEVICE_CONNECTX6, 0 },
+	{ PCI_COMMAND, 2, 0, PCI_COMMAND_MEMORY | PCI_COMMAND_MASTER | PCI_COMMAND_INTX_DISABLE },
+	{ PCI_STATUS, 2, PCI_STATUS_CAP_LIST, 0 },
+	{ PCI_CLASS_DEVICE, 2, CLASS_INFINIBAND, 0 },
+	{ PCI_CACHE_LINE_SIZE, 1, 0, 0xff },
+	{ PCI_BASE_ADDRESS_0, 4, PCI_BASE_ADDRESS_MEM_TYPE_64 | PCI_BASE_ADDRESS_MEM_PREFETCH,
+	  ~(BAR_SIZE - 1U) },
+	{ PCI_BASE_ADDRESS_1, 4, 0, UINT32_MAX },
+	{ PCI_BASE_ADDRESS_0 + 4 * MSIX_BAR, 4, 0, ~(MSIX_BAR_SIZE - 1U) },
+	{ PCI_SUBSYSTEM_VENDOR_ID, 2, PCI_VENDOR_MELLANOX, 0 },
+	{ PCI_CAPABILITY_LIST, 1, EXPRESS_CAP, 0 },
+	{ PCI_INTERRUPT_LINE, 1, 0, 0xff },
+
+	{ EXPRESS_CAP, 2, PCI_CAP_ID_EXP | MSIX_CAP << 8, 0 },
+	{ EXPRESS_CAP + PCI_EXP_FLAGS, 2, 2 | PCI_EXP_TYPE_ENDPOINT << 4, 0 },
+	{ EXPRESS_CAP + PCI_EXP_DEVCAP, 4, PCI_EXP_DEVCAP_RBER, 0 },
+	{ EXPRESS_CAP + PCI_EXP_DEVCTL, 2, 0, 0x7fff },
+	{ EXPRESS_CAP + PCI_EXP_LNKCAP, 4, LINK_8GT_X16, 0 },
+	{ EXPRESS_CAP + PCI_EXP_LNKSTA, 2, LINK_8GT_X16, 0 },
+
+	{ MSIX_CAP, 2, PCI_CAP_ID_MSIX | GATEWAY_CAP << 8, 0 },
+	{ MSIX_CAP + PCI_MSIX_FLAGS, 2, MSIX_VECTORS - 1,
+	  PCI_MSIX_FLAGS_ENABLE | PCI_MSIX_FLAGS_MASKALL },
+	{ MSIX_CAP + PCI_MSIX_TABLE, 4, MSIX_BAR, 0 },
+	{ MSIX_CAP + PCI_MSIX_PBA, 4, MSIX_PBA_OFFSET | MSIX_BAR, 0 },
+
+	{ GATEWAY_CAP, 4, PCI_CAP_ID_VNDR | GATEWAY_SIZE << 16, 0 },
+};
+
+void pci_config_reset(struct device *dev)
+{
+	struct pci_config *config = &dev->config;
+
+	memset(config, 0, sizeof(*config));
+	for (size_t i = 0; i < ARRAY_SIZE(registers); i++) {
+		uint32_t value = htole32(registers[i].value);
+		uint32_t writable = htole32(registers[i].writable);
+
+		memcpy(config->bytes + registers[i].offset, &value, registers[i].size);
+		memcpy(config->writable + registers[i].offset, &writable, registers[i].size);
+	}
+	dev->dma.bus_master = false;
+}
+
+/* The gateway's registers have side effects, so a dump of the space skips them. */
+static bool is_gateway_access(uint64_t offset, size_t size)
+{
+	return size == sizeof(uint32_t) && offset > GATEWAY_CAP &&
+	       offset < GATEWAY_CAP + GATEWAY_SIZE;
+}
+
+void pci_config_read(struct device *dev, uint64_t offset, uint8_t *data, size_t size)
+{
+	uint32_t value;
+
+	if (!is_gateway_access(offset, size)) {
+		memcpy(data, dev->config.bytes + offset, size);
+		return;
+	}
+	value = htole32(gateway_read(&dev->config.gateway, offset - GATEWAY_CAP));
+	memcpy(data, &value, sizeof(value));
+}
+
+void pci_config_write(struct device *dev, uint64_t offset, const uint8_t *data, size_t size)
+{
+	struct pci_config *config = &dev->config;
+	uint32_t value;
+
+	if (is_gateway_access(offset, size)) {
+		memcpy(&value, data, sizeof(value));
+		gateway_write(&config->gateway, offset - GATEWAY_CAP, le32toh(value));
+		return;
+	}
+	for (size_t i = 0; i < size; i++) {
+		uint8_t mask = config->writable[offset + i];
+
+		config->bytes[offset + i] = (config->bytes[offset + i] & ~mask) | (data[i] & mask);
+	}
+	dev->dma.bus_master = config->bytes[PCI_COMMAND] & PCI_COMMAND_MASTER;
+}

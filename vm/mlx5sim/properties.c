@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/properties.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/compiler.h"
+#include "vm/mlx5sim/pci/bar.h"
+
+#define MAX_TEXT 1024
+/* The initialisation segment holds a time-out in 20 bits. */
+#define MAX_TIMEOUT_MS 0xfffff
+
+struct property {
+	const char *name;
+	size_t offset;
+	uint32_t min, max, initial;
+	bool start_only;
+	const char *help;
+};
+
+#define NAMED(key) .name = #key, .offset = offsetof(struct properties, key)
+#define SWITCH(key, on) NAMED(key), .max = 1, .initial = (on)
+#define LIMIT(key, most) NAMED(key), .max = (most), .initial = (most)
+#define PERIOD(key, ms) NAMED(key), .min = 100, .max = MAX_TIMEOUT_MS, .initial = (ms)
+
+static const struct property table[] = {
+	{ SWITCH(devx, true), .help = "allow DEVX user contexts" },
+	{ SWITCH(mkey_cache, false), .start_only = true,
+	  .help = "let the driver cache MKEYs and load them by UMR" },
+	{ SWITCH(blueflame, false), .start_only = true, .help = "advertise BlueFlame registers" },
+	{ LIMIT(max_qp, 1 << 18), .help = "live QPs" },
+	{ LIMIT(max_cq, 1 << 18), .help = "live CQs" },
+	{ LIMIT(max_srq, 1 << 18), .help = "live SRQs" },
+	{ LIMIT(max_mkey, 1 << 20), .help = "live memory keys" },
+	{ LIMIT(max_pd, 1 << 18), .help = "live protection domains" },
+	{ LIMIT(max_uar, BAR_UAR_COUNT), .help = "live doorbell pages" },
+	{ LIMIT(max_xrcd, 1 << 16), .help = "live XRC domains" },
+	{ LIMIT(max_uctx, 1 << 15), .help = "live DEVX contexts" },
+	{ LIMIT(max_umem, 1 << 18), .help = "live DEVX memory regions" },
+	{ PERIOD(cmd_timeout_ms, 60000), .help = "command time-out offered to the driver" },
+	{ PERIOD(health_poll_ms, 2000), .help = "health poll interval offered to the driver" },
+};
+
+static bool is_switch(const struct property *property)
+{
+	return property->max == 1;
+}
+
+static uint32_t *value_of(struct properties *properties, const struct property *property)
+{
+	return (uint32_t *)((char *)properties + property->offset);
+}
+
+void properties_init(struct properties *properties)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		*value_of(properties, &table[i]) = table[i].initial;
+}
+
+static const struct property *find(const char *name, char *error, size_t error_size)
+{
+	size_t length;
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		if (!strcmp(name, table[i].name))
+			return &table[i];
+
+	length = snprintf(error, error_size, "unknown property '%.40s'; the properties are", name);
+	for (size_t i = 0; i < ARRAY_SIZE(table) && length < error_size; i++)
+		length += snprintf(error + length, error_size - length, "%s %s", i ? "," : "",
+				   table[i].name);
+	return NULL;
+}
+
+static int parse_value(const struct property *property, const char *text, uint32_t *value,
+		       char *error, size_t error_size)
+{
+	unsigned long number;
+	char *end;
+
+	if (is_switch(property)) {
+		*value = !strcmp(text, "on");
+		if (*value || !strcmp(text, "off"))
+			return 0;
+		snprintf(error, error_size, "bad %s '%.40s'; expected on or off", property->name,
+			 text);
+		return -EINVAL;
+	}
+	number = strtoul(text, &end, 10);
+	if (!isdigit((unsigned char)*text) || *end || number < property->min ||
+	    number > property->max) {
+		snprintf(error, error_size, "bad %s '%.40s'; expected a number from %u to %u",
+			 property->name, text, property->min, property->max);
+		return -EINVAL;
+	}
+	*value = number;
+	return 0;
+}
+
+static int set_one(struct properties *properties, const struct properties *start, char *text,
+		   char *error, size_t error_size)
+{
+	const struct property *property = find(strsep(&text, "="), error, error_size);
+	uint32_t value;
+
+	if (!property || parse_value(property, text ?: "", &value, error, error_size))
+		return -EINVAL;
+	if (start && value != *value_of(properties, property) && property->start_only) {
+		snprintf(error, error_size, "%s is a capability: set it when the model starts",
+			 property->name);
+		return -EINVAL;
+	}
+	*value_of(properties, property) = value;
+	return 0;
+}
+
+int properties_set(struct properties *properties, const struct properties *start, const char *text,
+		   char *error, size_t error_size)
+{
+	struct properties changed = *properties;
+	char copy[MAX_TEXT], *rest = copy;
+
+	if (snprintf(copy, sizeof(copy), "%s", text) >= MAX_TEXT) {
+		snprintf(error, error_size, "a list of properties is at most %d characters long",
+			 MAX_TEXT - 1);
+		return -EINVAL;
+	}
+	while (rest)
+		if (set_one(&changed, start, strsep(&rest, ","), error, error_size))
+			return -EINVAL;
+	if (start && changed.devx && !start->devx) {
+		snprintf(error, error_size,
+			 "DEVX was not advertised: start the model with devx=on");
+		return -EINVAL;
+	}
+	*properties = changed;
+	return 0;
+}
+
+void properties_describe(FILE *stream)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
+		const struct property *property = &table[i];
+
+		fprintf(stream, "  %-16s %s ", property->name, property->help);
+		if (is_switch(property))
+			fprintf(stream, "(%s)\n", property->initial ? "on" : "off");
+		else
+			fprintf(stream, "(%u)\n", property->initial);
+	}
+}

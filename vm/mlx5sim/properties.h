@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The model's settings, written KEY=VALUE,... */
+#ifndef MLX5SIM_PROPERTIES_H
+#define MLX5SIM_PROPERTIES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define PROPERTIES_ERROR_MAX 320
+
+struct properties {
+	uint32_t devx;
+	uint32_t mkey_cache;
+	uint32_t blueflame;
+	uint32_t max_qp;
+	uint32_t max_cq;
+	uint32_t max_srq;
+	uint32_t max_mkey;
+	uint32_t max_pd;
+	uint32_t max_uar;
+	uint32_t max_xrcd;
+	uint32_t max_uctx;
+	uint32_t max_umem;
+	uint32_t cmd_timeout_ms;
+	uint32_t health_poll_ms;
+};
+
+void properties_init(struct properties *properties);
+
+/*
+ * Applies all of @text or none of it. @start is NULL before the device exists,
+ * and afterwards what it started with: capabilities cannot be added later.
+ * Returns 0, or -EINVAL with a one-line explanation in @error.
+ */
+int properties_set(struct properties *properties, const struct properties *start, const char *text,
+		   char *error, size_t error_size);
+
+void properties_describe(FILE *stream);
+
+#endif

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/mlx5sim/queues/doorbell.h"
+
+#include "vm/mlx5sim/device.h"
+#include "vm/mlx5sim/firmware/domains.h"
+#include "vm/mlx5sim/log.h"
+#include "vm/mlx5sim/queues/work_queue.h"
+
+#define BLUEFLAME_BUFFER_SIZE 0x100
+#define CQ_SOLICITED_ONLY (1U << 24)
+
+static void stray(const struct uar *uar, const char *queue, uint32_t id)
+{
+	sim_log("doorbell for %s 0x%x, which is not on UAR 0x%x", queue, id, uar->object.id);
+}
+
+static void ring_eq(struct device *dev, const struct uar *uar, uint32_t value, bool arm)
+{
+	struct eq *eq = object_find(&dev->objects, OBJECT_EQ, value >> 24);
+
+	if (eq && eq->uar == &uar->object)
+		eq_doorbell(dev, eq, value & QUEUE_INDEX_MASK, arm);
+	else
+		stray(uar, "EQ", value >> 24);
+}
+
+static void ring_cq(struct device *dev, const struct uar *uar, uint32_t id)
+{
+	struct cq *cq = object_find(&dev->objects, OBJECT_CQ, id);
+
+	if (cq && cq->uar == &uar->object)
+		cq_arm(dev, cq, uar->cq_request & QUEUE_INDEX_MASK,
+		       uar->cq_request & CQ_SOLICITED_ONLY);
+	else
+		stray(uar, "CQ", id);
+}
+
+static void ring_qp(struct device *dev, const struct uar *uar, uint32_t id)
+{
+	struct qp *qp = object_find(&dev->objects, OBJECT_QP, id);
+
+	if (qp && qp->uar == &uar->object)
+		send_queue_ring(dev, qp);
+	else
+		stray(uar, "QP", id);
+}
+
+void doorbell_write(struct device *dev, uint32_t page, uint32_t offset, uint32_t value)
+{
+	struct uar *uar = object_find(&dev->objects, OBJECT_UAR, page);
+
+	if (!uar || dev->health.syndrome)
+		return;
+	if (offset == DOORBELL_CQ_REQUEST)
+		uar->cq_request = value;
+	else if (offset == DOORBELL_CQ_NUMBER)
+		ring_cq(dev, uar, value & QUEUE_INDEX_MASK);
+	else if (offset == DOORBELL_EQ_ARM || offset == DOORBELL_EQ_UPDATE)
+		ring_eq(dev, uar, value, offset == DOORBELL_EQ_ARM);
+	/* A request that is written to a BlueFlame buffer is in its queue as well. */
+	else if (offset >= DOORBELL_SEND &&
+		 offset % BLUEFLAME_BUFFER_SIZE == IFC_OFFSET(sim_wqe_control, qpn))
+		ring_qp(dev, uar, value >> 8);
+}

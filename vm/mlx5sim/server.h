@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The event loop: one VMM, one control client at a time, and delayed commands. */
+#ifndef MLX5SIM_SERVER_H
+#define MLX5SIM_SERVER_H
+
+struct device;
+
+/* Each end is either a descriptor, or a path to listen on. -1 and NULL are "not given". */
+struct endpoint {
+	int fd;
+	const char *path;
+};
+
+/* Returns 0 once the VMM has gone, or a negative errno after logging the cause. */
+int server_run(struct device *dev, const struct endpoint *vmm, const struct endpoint *control);
+
+#endif
