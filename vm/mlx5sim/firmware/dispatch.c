@@ -48,6 +48,7 @@ static const struct dispatch {
 	COMMAND(QUERY_HCA_VPORT_GID, query_hca_vport_gid, RUNNING),
 	COMMAND(QUERY_HCA_VPORT_PKEY, query_hca_vport_pkey, RUNNING),
 	COMMAND(QUERY_VPORT_COUNTER, query_vport_counter, RUNNING),
+	COMMAND(QUERY_LAG, query_lag, RUNNING),
 
 	COMMAND(ALLOC_PD, alloc_pd, RUNNING),
 	COMMAND(DEALLOC_PD, dealloc_pd, RUNNING),

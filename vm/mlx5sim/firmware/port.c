@@ -124,3 +124,9 @@ int cmd_query_vport_counter(struct device *dev, struct command *cmd)
 {
 	return check_port(cmd);
 }
+
+/* UCX asks without looking at the capabilities. All zeroes says that the port is not bonded. */
+int cmd_query_lag(struct device *dev, struct command *cmd)
+{
+	return 0;
+}

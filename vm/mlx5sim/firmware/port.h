@@ -18,5 +18,6 @@ void port_reset(struct port *port);
 
 command_handler cmd_query_hca_vport_context, cmd_modify_hca_vport_context;
 command_handler cmd_query_hca_vport_gid, cmd_query_hca_vport_pkey, cmd_query_vport_counter;
+command_handler cmd_query_lag;
 
 #endif

@@ -97,9 +97,13 @@ static int setup(struct device *dev, struct command *cmd, struct object *object)
 	ifc_set(qpc, qpc, state, MLX5_QPC_STATE_RST);
 	if (!is_modelled(ifc_get(qpc, qpc, st)) || ifc_get(create_qp_in, cmd->in, input_qpn))
 		return refuse(cmd, REFUSE_NOT_MODELLED);
-	qp->pd = object_hold(dev, cmd, object, OBJECT_PD, ifc_get(qpc, qpc, pd));
-	if (!qp->pd)
-		return -EREMOTEIO;
+	if (ifc_get(qpc, qpc, st) != MLX5_QPC_ST_REG_UMR) {
+		qp->pd = object_hold(dev, cmd, object, OBJECT_PD, ifc_get(qpc, qpc, pd));
+		if (!qp->pd)
+			return -EREMOTEIO;
+	} else if (cmd->uid) {
+		return refuse(cmd, REFUSE_PARAMETER);
+	}
 	if (ifc_get(qpc, qpc, st) == MLX5_QPC_ST_XRC &&
 	    !object_hold(dev, cmd, object, OBJECT_XRCD, ifc_get(qpc, qpc, xrcd)))
 		return -EREMOTEIO;

@@ -12,7 +12,7 @@
 
 #define LINK_WIDTH_4X (1 << 2)
 #define LINK_SPEED_EDR (1 << 5)
-#define VL_0_TO_3 3
+#define VL_0_TO_3 4
 #define PORT_UP 1
 
 /* A reader gets the request in @data, and changes what the answer changes. */
