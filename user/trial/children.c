@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "children.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#include "common/signal_name.h"
+#include "pages.h"
+#include "state.h"
+
+pid_t start_child(struct trial *t, child_fn body, void *context)
+{
+	pid_t pid;
+
+	fflush(NULL);
+	pid = fork();
+	must(t, pid >= 0, "fork");
+	if (!pid) {
+		body(t, context);
+		fflush(NULL);
+		_exit(0);
+	}
+	return pid;
+}
+
+void end_if_child_did(struct trial *t)
+{
+	if (t->ending != STILL_RUNNING)
+		end_trial(t, t->ending);
+}
+
+void wait_child(struct trial *t, pid_t pid)
+{
+	int status;
+
+	must(t, TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid, "waitpid");
+	/* Only the parent still has the mapping to look at. */
+	if (t->ending == CRASHED && t->crash.has_address)
+		t->crash.in_dontfork = is_dontfork((void *)t->crash.address);
+	end_if_child_did(t);
+	if (WIFSIGNALED(status))
+		broken(t, "a child died of %s", signal_name(WTERMSIG(status)).text);
+	if (WEXITSTATUS(status))
+		broken(t, "a child exited with status %d", WEXITSTATUS(status));
+}
+
+void in_child(struct trial *t, child_fn body, void *context)
+{
+	wait_child(t, start_child(t, body, context));
+}
+
+static void sleep_forever(struct trial *t, void *unused)
+{
+	for (;;)
+		pause();
+}
+
+pid_t start_sleeper(struct trial *t)
+{
+	return start_child(t, sleep_forever, NULL);
+}
+
+void kill_child(struct trial *t, pid_t pid)
+{
+	must(t, !kill(pid, SIGKILL) && TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0)) == pid,
+	     "killing a child");
+}
+
+void exec_again(struct trial *t, void *unused)
+{
+	char fd[16];
+
+	snprintf(fd, sizeof(fd), "%d", t->fd);
+	fcntl(t->fd, F_SETFD, 0);
+	execl("/proc/self/exe", program_invocation_name, AFTER_EXEC_OPTION, fd, NULL);
+	broken(t, "exec: %s", error_name(errno));
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "fabric.h"
+
+#include <fcntl.h>
+#include <rdma/fi_errno.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "common/alloc.h"
+#include "common/deadline.h"
+#include "state.h"
+
+#define PROGRESS_SECONDS 20
+
+void use_monitor(struct trial *t)
+{
+	__autoclose int fd = syscall(SYS_userfaultfd, O_CLOEXEC);
+
+	/* libfabric would go on without a cache, and the trial would prove nothing. */
+	if (fd < 0 && is_variant(t, "userfaultfd"))
+		skip(t, "needs userfaultfd (root, or vm.unprivileged_userfaultfd=1)");
+	setenv("FI_MR_CACHE_MONITOR", variant(t), 1);
+}
+
+void disable_cache(void)
+{
+	setenv("FI_MR_CACHE_MAX_COUNT", "0", 1);
+}
+
+struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_type type)
+{
+	struct fi_info *hints;
+
+	/* Other providers take long to start, and rxm's default buffers take 100 MB. */
+	setenv("FI_PROVIDER", "verbs,ofi_rxm", 1);
+	setenv("FI_OFI_RXM_BUFFER_SIZE", "1024", 0);
+	setenv("FI_OFI_RXM_MSG_RX_SIZE", "16", 0);
+	setenv("FI_OFI_RXM_MSG_TX_SIZE", "16", 0);
+
+	hints = fi_allocinfo();
+	must(t, hints, "fi_allocinfo");
+	hints->caps = FI_MSG | FI_RMA;
+	hints->mode = FI_CONTEXT | FI_RX_CQ_DATA;
+	hints->ep_attr->type = type;
+	hints->fabric_attr->prov_name = copy_string(provider);
+	hints->domain_attr->name = copy_string(t->device);
+	hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
+	/* Only rxm can register local buffers by itself. */
+	if (type != FI_EP_RDM)
+		hints->domain_attr->mr_mode |= FI_MR_LOCAL;
+	return hints;
+}
+
+void open_domain(struct trial *t, struct fabric *fabric, struct fi_info *hints)
+{
+	int err = fi_getinfo(FI_VERSION(1, 5), NULL, NULL, 0, hints, &fabric->info);
+
+	if (err == -FI_ENODATA)
+		skip(t, "needs libfabric's %s provider, and an IP address on %s",
+		     hints->fabric_attr->prov_name, t->device);
+	must_succeed(t, err, "fi_getinfo");
+	must_succeed(t, fi_fabric(fabric->info->fabric_attr, &fabric->fabric, NULL), "fi_fabric");
+	must_succeed(t, fi_domain(fabric->fabric, fabric->info, &fabric->domain, NULL),
+		     "fi_domain");
+}
+
+void open_endpoint(struct trial *t, struct fabric *fabric)
+{
+	struct fi_cq_attr cq_attr = { .format = FI_CQ_FORMAT_CONTEXT };
+	struct fi_av_attr av_attr = { .type = FI_AV_MAP };
+	char address[FI_NAME_MAX];
+	size_t length = sizeof(address);
+
+	must_succeed(t, fi_av_open(fabric->domain, &av_attr, &fabric->av, NULL), "fi_av_open");
+	must_succeed(t, fi_cq_open(fabric->domain, &cq_attr, &fabric->cq, NULL), "fi_cq_open");
+	must_succeed(t, fi_endpoint(fabric->domain, fabric->info, &fabric->ep, NULL),
+		     "fi_endpoint");
+	must_succeed(t, fi_ep_bind(fabric->ep, &fabric->av->fid, 0), "fi_ep_bind");
+	must_succeed(t, fi_ep_bind(fabric->ep, &fabric->cq->fid, FI_TRANSMIT | FI_RECV),
+		     "fi_ep_bind");
+	must_succeed(t, fi_enable(fabric->ep), "fi_enable");
+	must_succeed(t, fi_getname(&fabric->ep->fid, address, &length), "fi_getname");
+	must(t, fi_av_insert(fabric->av, address, 1, &fabric->self, 0, NULL) == 1, "fi_av_insert");
+}
+
+void close_endpoint(struct trial *t, struct fabric *fabric)
+{
+	must_succeed(t, fi_close(&fabric->ep->fid), "fi_close(ep)");
+	must_succeed(t, fi_close(&fabric->cq->fid), "fi_close(cq)");
+	must_succeed(t, fi_close(&fabric->av->fid), "fi_close(av)");
+}
+
+struct fid_mr *fabric_reg(struct trial *t, struct fabric *fabric, void *address, size_t length)
+{
+	uint64_t access = FI_READ | FI_WRITE | FI_REMOTE_READ | FI_REMOTE_WRITE;
+	struct fid_mr *mr;
+
+	must_succeed(t, fi_mr_reg(fabric->domain, address, length, access, 0, 0, 0, &mr, NULL),
+		     "fi_mr_reg");
+	return mr;
+}
+
+void fabric_post_write(struct trial *t, struct fabric *fabric, const void *source, void *descriptor,
+		       void *target, uint64_t key, size_t length)
+{
+	double deadline = trial_deadline(t, PROGRESS_SECONDS);
+	static struct fi_context context;
+	ssize_t err;
+
+	/* The first write makes the connection, which needs progress. */
+	while ((err = fi_write(fabric->ep, source, length, descriptor, fabric->self,
+			       (uintptr_t)target, key, &context)) == -FI_EAGAIN &&
+	       retry_until(deadline))
+		fi_cq_read(fabric->cq, NULL, 0);
+	must_succeed(t, err, "fi_write");
+}
+
+void fabric_await_completion(struct trial *t, struct fabric *fabric)
+{
+	double deadline = trial_deadline(t, PROGRESS_SECONDS);
+	struct fi_cq_err_entry failure = {};
+	struct fi_cq_entry entry;
+	ssize_t count;
+
+	while ((count = fi_cq_read(fabric->cq, &entry, 1)) == -FI_EAGAIN && retry_until(deadline))
+		continue;
+	if (count == -FI_EAVAIL && fi_cq_readerr(fabric->cq, &failure, 0) > 0)
+		count = -failure.err;
+	if (count != 1)
+		broken(t, "fi_cq_read: %s", fi_strerror(-count));
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* libfabric's verbs provider on the chosen device. Failures end the trial as set-up. */
+#ifndef TRIAL_FABRIC_H
+#define TRIAL_FABRIC_H
+
+#include <rdma/fabric.h>
+#include <rdma/fi_cm.h>
+#include <rdma/fi_domain.h>
+#include <rdma/fi_endpoint.h>
+#include <rdma/fi_rma.h>
+
+#include "step.h"
+
+/* The variants of a scenario on the registration cache; see use_monitor(). */
+/* clang-format off */
+#define CACHE_MONITORS { "userfaultfd", "memhooks" }
+/* clang-format on */
+
+struct fabric {
+	struct fi_info *info;
+	struct fid_fabric *fabric;
+	struct fid_domain *domain;
+	/* After open_endpoint(). */
+	struct fid_av *av;
+	struct fid_cq *cq;
+	struct fid_ep *ep;
+	fi_addr_t self;
+};
+
+/* Call these before anything else of libfabric's, which reads its settings once. */
+void use_monitor(struct trial *t);
+void disable_cache(void);
+
+/* Hints for messages and RMA that leave local buffers to the provider; adjust them freely. */
+struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_type type);
+
+void open_domain(struct trial *t, struct fabric *fabric, struct fi_info *hints);
+
+/* An enabled RDM endpoint that knows its own address. */
+void open_endpoint(struct trial *t, struct fabric *fabric);
+void close_endpoint(struct trial *t, struct fabric *fabric);
+
+struct fid_mr *fabric_reg(struct trial *t, struct fabric *fabric, void *address, size_t length);
+
+/* One RMA write from this endpoint to itself. @descriptor may be NULL. */
+void fabric_post_write(struct trial *t, struct fabric *fabric, const void *source, void *descriptor,
+		       void *target, uint64_t key, size_t length);
+void fabric_await_completion(struct trial *t, struct fabric *fabric);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Two RC QPs of one process, connected to each other. */
+#ifndef TRIAL_LOOPBACK_H
+#define TRIAL_LOOPBACK_H
+
+#include "objects.h"
+
+struct loopback {
+	struct ibv_pd *pd;
+	struct ibv_cq *cq;
+	struct ibv_qp *sender, *receiver;
+	/* One registered page, to write from. */
+	struct ibv_mr *source;
+};
+
+/* Both QPs complete on @cq; NULL makes one. */
+void connect_loopback(struct trial *t, struct loopback *loop, struct ibv_pd *pd, struct ibv_cq *cq);
+
+/* Posts a signalled RDMA write of @length bytes, at most a page, of @fill to the start of @target. */
+void post_write(struct trial *t, struct loopback *loop, struct ibv_mr *target, size_t length,
+		uint8_t fill);
+
+/* Waits for one completion, which must be a success. */
+void await_completion(struct trial *t, struct loopback *loop);
+
+#endif

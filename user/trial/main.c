@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/* A scenario's executable. It prints KTAP and exits as a kselftest does. */
+#include <errno.h>
+#include <execinfo.h>
+#include <limits.h>
+#include <string.h>
+
+#include "children.h"
+#include "common/alloc.h"
+#include "common/ktap.h"
+#include "common/machine.h"
+#include "common/message.h"
+#include "common/number.h"
+#include "common/reaper.h"
+#include "common/record.h"
+#include "conduct.h"
+#include "describe.h"
+#include "facts.h"
+#include "needs.h"
+#include "records.h"
+
+enum {
+	KSELFTEST_PASS = 0,
+	KSELFTEST_FAIL = 1,
+	KSELFTEST_SKIP = 4
+};
+
+/* Sites set these for every job. They are what the trials vary, so they must start unset. */
+static const char *const varied_settings[] = {
+	"IBV_FORK_SAFE",	 "RDMAV_FORK_SAFE",	 "RDMAV_HUGEPAGES_SAFE", "FI_EFA_FORK_SAFE",
+	"FI_MR_CACHE_MAX_COUNT", "FI_MR_CACHE_MAX_SIZE", "FI_MR_CACHE_MONITOR",	 "FI_PROVIDER",
+};
+
+static enum verdict record_expectation(const char *device)
+{
+	const struct known *known;
+	struct facts facts;
+	char **values = facts.values;
+
+	gather_facts(device, &facts);
+	if (values[FACT_RDMA_CORE])
+		record("library", "rdma-core %s", values[FACT_RDMA_CORE]);
+	if (values[FACT_LIBFABRIC])
+		record("library", "libfabric %s%s", values[FACT_LIBFABRIC],
+		       conditions_hold("libfabric-build=debug", &facts) ? "-debug" : "");
+	known = find_known(scenario.known, &facts);
+	facts_free(&facts);
+
+	record("expected", "%s", verdict_name(known ? known->verdict : UNKNOWN));
+	if (known && known->why)
+		record("known", "%s", known->why);
+	return known ? known->verdict : UNKNOWN;
+}
+
+static void find_verdict(const char *device, struct finding *finding)
+{
+	const char *scale_text = getenv(TIMEOUT_SCALE_ENV) ?: "1",
+		   *unmet = unmet_need(scenario.needs, device);
+	double scale;
+	void *frame;
+
+	if (unmet) {
+		*finding =
+			(struct finding){ .verdict = SKIPPED, .reason = format("needs %s", unmet) };
+		return;
+	}
+	if (parse_scale(scale_text, &scale)) {
+		*finding = (struct finding){
+			.verdict = BROKEN,
+			.reason = format(TIMEOUT_SCALE_ENV " is not a number from 0.001 to 1000")
+		};
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(varied_settings); i++)
+		unsetenv(varied_settings[i]);
+	/* Its first call loads the unwinder, which a signal handler could not do. */
+	backtrace(&frame, 1);
+	become_reaper();
+	conduct_trials(device, scale, finding);
+}
+
+static int run_scenario(const char *name)
+{
+	const char *wanted = getenv(DEVICE_ENV);
+	__autofree char *device = wanted && *wanted ? copy_string(wanted) : default_rdma_device();
+	struct finding finding = {};
+	enum verdict expected;
+
+	open_records();
+	ktap_start(stdout, 1);
+	expected = record_expectation(device);
+	find_verdict(device, &finding);
+
+	for_each_string(line, &finding.evidence)
+		record("evidence", "%s", line);
+	if (finding.reason)
+		record("reason", "%s", finding.reason);
+	record("verdict", "%s", verdict_name(finding.verdict));
+	ktap_result(stdout, 1, name, finding.verdict, expected, finding.reason ?: "");
+
+	strings_free(&finding.evidence);
+	free(finding.reason);
+	if (finding.verdict == SKIPPED)
+		return KSELFTEST_SKIP;
+	return is_failure(finding.verdict, expected) ? KSELFTEST_FAIL : KSELFTEST_PASS;
+}
+
+int main(int argc, char **argv)
+{
+	const char *name = program_invocation_short_name;
+	unsigned int fd;
+
+	if (argc == 1)
+		return run_scenario(name);
+	if (argc == 2 && !strcmp(argv[1], "--describe"))
+		return describe_scenario(name) ? KSELFTEST_FAIL : KSELFTEST_PASS;
+	if (argc == 3 && !strcmp(argv[1], AFTER_EXEC_OPTION) && scenario.after_exec &&
+	    !parse_count(argv[2], INT_MAX, &fd))
+		continue_after_exec(fd);
+	return fail(KSELFTEST_FAIL, "takes only --describe; choose the device with " DEVICE_ENV);
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "needs.h"
+
+#include <string.h>
+
+#include "cgroup.h"
+#include "common/file.h"
+#include "common/machine.h"
+#include "common/memlock.h"
+#include "common/record.h"
+#include "pages.h"
+#include "scenario.h"
+
+static bool has_device(const char *device)
+{
+	return device && path_exists(RDMA_DEVICES "/%s", device);
+}
+
+static bool has_active_port(const char *device)
+{
+	return device && active_rdma_port(device);
+}
+
+static bool has_rdma_cm(const char *device)
+{
+	return has_active_port(device) && path_exists("/dev/infiniband/rdma_cm");
+}
+
+/* In any namespace but the first, the kernel ignores the capability. */
+static bool has_real_ipc_lock(const char *device)
+{
+	__autofree char *map = read_file("/proc/self/uid_map");
+
+	return has_ipc_lock() && (!map || strstr(map, " 4294967295"));
+}
+
+static bool has_huge_pages(const char *device)
+{
+	return huge_pages_are_free();
+}
+
+static bool has_rdma_cgroup(const char *device)
+{
+	return can_make_rdma_cgroup();
+}
+
+static bool may_destroy(const char *device)
+{
+	return !strcmp(getenv(DESTRUCTIVE_ENV) ?: "", "1");
+}
+
+static const struct {
+	enum need need;
+	bool (*is_met)(const char *device);
+	const char *text;
+} known_needs[] = {
+	{ NEED_VERBS, has_device, "an RDMA device" },
+	{ NEED_TRAFFIC, has_active_port, "an active port that carries traffic" },
+	{ NEED_RDMA_CM, has_rdma_cm, "rdma_cm (the rdma_ucm module) on an active port" },
+	{ NEED_IPC_LOCK, has_real_ipc_lock, "CAP_IPC_LOCK, as root has" },
+	{ NEED_HUGE_PAGES, has_huge_pages, "two free huge pages (vm.nr_hugepages)" },
+	{ NEED_RDMA_CGROUP, has_rdma_cgroup, "root, and the rdma controller on in cgroup v2" },
+	{ NEED_DESTRUCTIVE, may_destroy, "--destructive" },
+};
+
+const char *unmet_need(unsigned int needs, const char *device)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_needs); i++)
+		if ((needs & known_needs[i].need) && !known_needs[i].is_met(device))
+			return known_needs[i].text;
+	return NULL;
+}
+
+void describe_needs(unsigned int needs, struct strings *texts)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_needs); i++)
+		if (needs & known_needs[i].need)
+			strings_add(texts, known_needs[i].text);
+}

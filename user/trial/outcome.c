@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "outcome.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/signal_name.h"
+#include "common/strings.h"
+#include "step.h"
+
+static char *describe_crash(const struct crash *crash)
+{
+	char *text = copy_string(signal_name(crash->signal).text);
+
+	if (crash->has_address)
+		reformat(&text, "%s at 0x%" PRIxPTR, text, crash->address);
+	if (crash->in_dontfork)
+		reformat(&text, "%s, a DONTFORK page,", text);
+	if (*crash->libraries)
+		reformat(&text, "%s in %.*s", text, (int)strcspn(crash->libraries, " "),
+			 crash->libraries);
+	return text;
+}
+
+static char *describe_ending(const struct trial *t)
+{
+	switch (t->ending) {
+	case CALL_FAILED:
+		return copy_string(error_name(t->error));
+	case CRASHED:
+		return describe_crash(&t->crash);
+	case EXITED:
+		return format("exited with status %d", t->error);
+	default:
+		return copy_string(*t->text ? t->text : "ok");
+	}
+}
+
+static bool crash_matches(const struct trial *t, const struct symptom *symptom)
+{
+	return t->stepper && t->crash.signal == symptom->signal &&
+	       (!symptom->in_dontfork || t->crash.in_dontfork) &&
+	       (!symptom->library || strstr(t->crash.libraries, symptom->library));
+}
+
+static bool ending_matches(const struct trial *t, const struct symptom *symptom)
+{
+	switch (t->ending) {
+	case CALL_FAILED:
+		return t->error == symptom->error;
+	case OBSERVED:
+		return symptom->observation;
+	case CRASHED:
+		return crash_matches(t, symptom);
+	case HUNG:
+		return symptom->hang;
+	default:
+		return false;
+	}
+}
+
+static enum verdict check_sightings(const struct symptom *symptom, const struct sightings *seen,
+				    char **text)
+{
+	if (symptom->output && !seen->output)
+		reformat(text, "%s, but nothing printed \"%s\"", *text, symptom->output);
+	else if (symptom->kernel_log && !seen->kernel_log)
+		reformat(text, "%s, but the kernel did not log \"%s\"", *text, symptom->kernel_log);
+	else
+		return REPRODUCED;
+	return BROKEN;
+}
+
+enum verdict trial_outcome(const struct trial *t, const struct symptom *symptom,
+			   const struct sightings *seen, char **text)
+{
+	__autofree char *ending = describe_ending(t);
+	bool is_about_step = t->stepper || t->ending == RETURNED || t->ending == CALL_FAILED ||
+			     t->ending == OBSERVED;
+
+	if (t->ending == SKIP_ASKED || t->ending == SET_UP_FAILED) {
+		*text = copy_string(t->text);
+		return t->ending == SKIP_ASKED ? SKIPPED : BROKEN;
+	}
+	if (!*t->step) {
+		*text = format("%s before the critical step",
+			       t->ending == RETURNED ? "returned" : ending);
+		return BROKEN;
+	}
+	*text = is_about_step ? format("%s: %s", t->step, ending) :
+				format("after %s: %s", t->step, ending);
+
+	if (t->ending == RETURNED && !t->stepper)
+		return ABSENT;
+	if (after_prefix(t->step, symptom->call) && ending_matches(t, symptom))
+		return check_sightings(symptom, seen, text);
+	reformat(text, "%s, which is not the symptom", *text);
+	return BROKEN;
+}
+
+char *describe_symptom(const struct symptom *symptom)
+{
+	char *text;
+
+	if (symptom->error)
+		text = format("%s fails with %s", symptom->call, error_name(symptom->error));
+	else if (symptom->signal)
+		text = format("%s during %s", signal_name(symptom->signal).text, symptom->call);
+	else if (symptom->hang)
+		text = format("%s does not return", symptom->call);
+	else
+		text = format("after %s, %s", symptom->call, symptom->observation);
+
+	if (symptom->library)
+		reformat(&text, "%s, in %s", text, symptom->library);
+	if (symptom->in_dontfork)
+		reformat(&text, "%s, at an address that the parent has marked DONTFORK", text);
+	if (symptom->output)
+		reformat(&text, "%s; it prints \"%s\"", text, symptom->output);
+	if (symptom->kernel_log)
+		reformat(&text, "%s; the kernel logs \"%s\"", text, symptom->kernel_log);
+	return text;
+}

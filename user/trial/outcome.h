@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Compares how a trial ended with the symptom that the scenario declared. */
+#ifndef TRIAL_OUTCOME_H
+#define TRIAL_OUTCOME_H
+
+#include "state.h"
+
+/* The first lines that held the symptom's patterns; NULL if none did. */
+struct sightings {
+	char *output, *kernel_log;
+};
+
+/* Sets *@text to a line that says what happened. */
+enum verdict trial_outcome(const struct trial *t, const struct symptom *symptom,
+			   const struct sightings *seen, char **text);
+
+char *describe_symptom(const struct symptom *symptom);
+
+#endif

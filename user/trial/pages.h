@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Memory to register, and what the kernel says about it. */
+#ifndef TRIAL_PAGES_H
+#define TRIAL_PAGES_H
+
+#include <stdint.h>
+
+#include "step.h"
+
+size_t page_size(void);
+
+/* Private and anonymous, with every byte set to @fill. */
+uint8_t *map_filled(struct trial *t, size_t length, uint8_t fill);
+
+/* The same with other mmap() flags, such as MAP_SHARED or MAP_PRIVATE | MAP_HUGETLB. */
+uint8_t *map_filled_as(struct trial *t, size_t length, uint8_t fill, int flags);
+
+/* Private and anonymous, and not yet touched. */
+uint8_t *map_untouched(struct trial *t, size_t length);
+
+/* Reads every byte anew, since a device may have written it. */
+bool is_filled(const uint8_t *bytes, size_t length, uint8_t fill);
+
+size_t huge_page_size(void);
+bool huge_pages_are_free(void);
+
+/* What this process is charged against RLIMIT_MEMLOCK for RDMA: VmPin, in bytes. */
+uint64_t pinned_bytes(struct trial *t);
+
+/* Whether the mapping at @address has the "dc" flag in smaps. */
+bool is_dontfork(const void *address);
+
+#endif

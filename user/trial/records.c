@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "records.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/number.h"
+#include "common/printable.h"
+#include "common/record.h"
+
+static int record_fd = -1;
+
+void open_records(void)
+{
+	unsigned int fd;
+
+	if (!parse_count(getenv(RECORD_FD_ENV) ?: "", INT_MAX, &fd) &&
+	    !fcntl(fd, F_SETFD, FD_CLOEXEC))
+		record_fd = fd;
+	unsetenv(RECORD_FD_ENV);
+}
+
+void record(const char *key, const char *fmt, ...)
+{
+	__autofree char *raw = NULL, *text = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	raw = vformat(fmt, args);
+	va_end(args);
+	text = printable(raw, strlen(raw));
+
+	printf("# %s: %s\n", key, text);
+	fflush(stdout);
+	if (record_fd >= 0)
+		dprintf(record_fd, "%s %s\n", key, text);
+}

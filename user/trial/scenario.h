@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* What a scenario says about itself. docs/writing-a-scenario.md explains each field. */
+#ifndef TRIAL_SCENARIO_H
+#define TRIAL_SCENARIO_H
+
+#include <stdbool.h>
+
+#include "common/verdict.h"
+
+#define MAX_CONTROLS 6
+#define MAX_VARIANTS 4
+#define MAX_KNOWN 6
+#define MAX_FIXES 3
+
+struct trial;
+typedef void (*trial_fn)(struct trial *t);
+
+enum need {
+	NEED_VERBS = 1 << 0,
+	/* Work requests complete. */
+	NEED_TRAFFIC = 1 << 1,
+	NEED_RDMA_CM = 1 << 2,
+	NEED_IPC_LOCK = 1 << 3,
+	NEED_HUGE_PAGES = 1 << 4,
+	NEED_RDMA_CGROUP = 1 << 5,
+	/* It may disturb other users of the machine. */
+	NEED_DESTRUCTIVE = 1 << 6,
+};
+
+/* Set @call and one of @error, @signal, @hang and @observation. The rest narrow it further. */
+struct symptom {
+	/* The critical step: how its text starts. */
+	const char *call;
+	int error, signal;
+	bool hang;
+	/* What observed() reports, in words. */
+	const char *observation;
+
+	/* With @signal: a library on the stack, and whether the address was marked DONTFORK. */
+	const char *library;
+	bool in_dontfork;
+	/* Patterns, as for the shell, that a line of output or of the kernel log must contain. */
+	const char *output, *kernel_log;
+};
+
+struct control {
+	const char *name;
+	trial_fn run;
+};
+
+/* clang-format off */
+#define CONTROL(function) { #function, function }
+/* clang-format on */
+
+struct known {
+	/* Conditions that must all hold, such as "driver=mlx5_ib rdma-core<51"; "" always does. */
+	const char *when;
+	enum verdict verdict;
+	const char *why;
+};
+
+struct scenario {
+	const char *summary;
+	unsigned int needs;
+	struct symptom symptom;
+	trial_fn trigger;
+	struct control controls[MAX_CONTROLS];
+	/* The controls and the trigger run once for each; see variant(). */
+	const char *variants[MAX_VARIANTS];
+	/* The first that applies sets the expectation. */
+	struct known known[MAX_KNOWN];
+	const char *fixes[MAX_FIXES];
+	/* The stack to run on when the user names none. */
+	const char *stack;
+	/* For each trial, if the default is too short. */
+	unsigned int seconds;
+	/* Where exec_again() arrives. */
+	trial_fn after_exec;
+	/* Undoes what would outlive a trial's processes. Runs after each, however it ended. */
+	void (*clean_up)(void);
+};
+
+extern const struct scenario scenario;
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Everything that a verbs scenario uses. */
+#ifndef TRIAL_TRIAL_H
+#define TRIAL_TRIAL_H
+
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "children.h"
+#include "common/deadline.h"
+#include "common/size.h"
+#include "loopback.h"
+#include "objects.h"
+#include "pages.h"
+#include "privilege.h"
+#include "scenario.h"
+#include "step.h"
+
+/* Known data that many scenarios share. */
+
+/* clang-format off */
+#define KNOWN_EVERYWHERE(verdict) { "", verdict, NULL }
+
+/* What fork tracking causes goes with it: from rdma-core 51, if the kernel copies on fork. */
+#define KNOWN_GONE_WITH_TRACKING { "rdma-core>=51 linux>=5.13", ABSENT, "fixed in rdma-core 51" }
+#define TRACKING_FIX \
+	"rdma-core 5a11b68ca6a9 (\"libibverbs: ignore IBV_FORK_SAFE et.al. when kernel has fork support\")"
+
+#define KNOWN_QUEUES_ARE_CHARGED \
+	{ "driver=mlx5_ib", REPRODUCED, NULL }, \
+	{ "driver=rdma_rxe", ABSENT, "rxe's queues are kernel memory" }
+
+#define KNOWN_DOORBELLS_ARE_DONTFORK \
+	{ "driver=rdma_rxe", ABSENT, "rxe has no doorbell pages" }, \
+	KNOWN_GONE_WITH_TRACKING, \
+	{ "driver=mlx5_ib", REPRODUCED, "fixed in rdma-core 51, on Linux 5.13 or later" }
+/* clang-format on */
+
+#endif
