@@ -4,6 +4,7 @@
 #include "vm/mlx5sim/device.h"
 #include "vm/mlx5sim/firmware/capabilities.h"
 #include "vm/mlx5sim/firmware/devx.h"
+#include "vm/mlx5sim/firmware/domains.h"
 #include "vm/mlx5sim/log.h"
 
 #define ARMED MLX5_CQC_ST_NOTIFICATION_REQUEST_ARMED
@@ -57,8 +58,8 @@ static int setup(struct device *dev, struct command *cmd, struct object *object)
 	ifc_set(cqc, cqc, status, MLX5_CQC_STATUS_OK);
 	ifc_set(cqc, cqc, st, MLX5_CQC_ST_FIRED);
 
-	cq->uar = object_hold(dev, cmd, object, OBJECT_UAR, ifc_get(cqc, cqc, uar_page));
-	if (!cq->uar)
+	cq->uar = ifc_get(cqc, cqc, uar_page);
+	if (uar_check(dev, cmd, cq->uar))
 		return -EREMOTEIO;
 	cq->eq = object_hold(dev, cmd, object, OBJECT_EQ, ifc_get(cqc, cqc, c_eqn_or_apu_element));
 	if (!cq->eq)

@@ -24,7 +24,7 @@ enum cqe_syndrome {
 struct cq {
 	struct object object;
 	uint8_t context[IFC_SIZE(cqc)]; /* with its status and arming state */
-	struct object *uar;
+	uint32_t uar;
 	struct eq *eq;
 	uint64_t record; /* the guest address of the doorbell record */
 	uint32_t producer;

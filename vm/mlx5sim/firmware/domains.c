@@ -33,6 +33,14 @@ int cmd_dealloc_uar(struct device *dev, struct command *cmd)
 	return object_destroy(dev, cmd, OBJECT_UAR, ifc_get(dealloc_uar_in, cmd->in, uar));
 }
 
+int uar_check(struct device *dev, struct command *cmd, uint32_t id)
+{
+	if (!object_get(dev, cmd, OBJECT_UAR, id))
+		return -EREMOTEIO;
+	cmd->object_name = NULL; /* the command is about the queue */
+	return 0;
+}
+
 int cmd_alloc_q_counter(struct device *dev, struct command *cmd)
 {
 	return object_create(dev, cmd, OBJECT_Q_COUNTER, sizeof(struct object), NULL);

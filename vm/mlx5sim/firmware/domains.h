@@ -10,6 +10,12 @@ struct uar {
 	uint32_t cq_request; /* the first word of a CQ doorbell, until the second comes */
 };
 
+/*
+ * Refuses @cmd unless it may use the UAR. A queue takes no reference to it:
+ * closing a context frees its UARs before the queues that the program left.
+ */
+int uar_check(struct device *dev, struct command *cmd, uint32_t id);
+
 command_handler cmd_alloc_pd, cmd_dealloc_pd, cmd_alloc_xrcd, cmd_dealloc_xrcd;
 command_handler cmd_alloc_uar, cmd_dealloc_uar;
 command_handler cmd_alloc_q_counter, cmd_dealloc_q_counter, cmd_query_q_counter;

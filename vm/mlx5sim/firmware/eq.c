@@ -3,6 +3,7 @@
 
 #include "vm/mlx5sim/device.h"
 #include "vm/mlx5sim/firmware/capabilities.h"
+#include "vm/mlx5sim/firmware/domains.h"
 #include "vm/mlx5sim/log.h"
 
 static int setup(struct device *dev, struct command *cmd, struct object *object)
@@ -13,8 +14,8 @@ static int setup(struct device *dev, struct command *cmd, struct object *object)
 
 	if (log_size > CAP_LOG_MAX_EQ_SIZE || ifc_get(eqc, eqc, intr) >= MSIX_VECTORS)
 		return refuse(cmd, REFUSE_PARAMETER);
-	eq->uar = object_hold(dev, cmd, object, OBJECT_UAR, ifc_get(eqc, eqc, uar_page));
-	if (!eq->uar)
+	eq->uar = ifc_get(eqc, eqc, uar_page);
+	if (uar_check(dev, cmd, eq->uar))
 		return -EREMOTEIO;
 	memcpy(eq->context, eqc, sizeof(eq->context));
 	eq->event_mask = ifc_get64(create_eq_in, cmd->in, event_bitmask[0]);

@@ -13,7 +13,7 @@
 struct eq {
 	struct object object;
 	uint8_t context[IFC_SIZE(eqc)];
-	struct object *uar;
+	uint32_t uar;
 	uint64_t event_mask;
 	uint32_t producer, consumer;
 	bool armed;

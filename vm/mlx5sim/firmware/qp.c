@@ -3,6 +3,7 @@
 
 #include "vm/mlx5sim/firmware/capabilities.h"
 #include "vm/mlx5sim/firmware/devx.h"
+#include "vm/mlx5sim/firmware/domains.h"
 
 #define LOG_SEGMENT_SIZE 4
 
@@ -62,8 +63,8 @@ static int setup_send(struct device *dev, struct command *cmd, struct qp *qp)
 	if (ifc_get(qpc, qpc, no_sq))
 		return 0;
 	qp->send.size = 1U << ifc_get(qpc, qpc, log_sq_size);
-	qp->uar = object_hold(dev, cmd, &qp->object, OBJECT_UAR, ifc_get(qpc, qpc, uar_page));
-	if (!qp->uar)
+	qp->uar = ifc_get(qpc, qpc, uar_page);
+	if (uar_check(dev, cmd, qp->uar))
 		return -EREMOTEIO;
 	qp->send.cq = object_hold(dev, cmd, &qp->object, OBJECT_CQ, ifc_get(qpc, qpc, cqn_snd));
 	return qp->send.cq ? 0 : -EREMOTEIO;

@@ -16,7 +16,8 @@ struct work_queue {
 struct qp {
 	struct object object;
 	uint8_t context[IFC_SIZE(qpc)];
-	struct object *pd, *uar, *srq;
+	struct object *pd, *srq;
+	uint32_t uar; /* 0 without a send queue */
 	struct work_queue send, receive;
 	uint64_t send_offset; /* in the buffer */
 	uint64_t record; /* the guest address of the doorbell record */

@@ -18,7 +18,7 @@ static void ring_eq(struct device *dev, const struct uar *uar, uint32_t value, b
 {
 	struct eq *eq = object_find(&dev->objects, OBJECT_EQ, value >> 24);
 
-	if (eq && eq->uar == &uar->object)
+	if (eq && eq->uar == uar->object.id)
 		eq_doorbell(dev, eq, value & QUEUE_INDEX_MASK, arm);
 	else
 		stray(uar, "EQ", value >> 24);
@@ -28,7 +28,7 @@ static void ring_cq(struct device *dev, const struct uar *uar, uint32_t id)
 {
 	struct cq *cq = object_find(&dev->objects, OBJECT_CQ, id);
 
-	if (cq && cq->uar == &uar->object)
+	if (cq && cq->uar == uar->object.id)
 		cq_arm(dev, cq, uar->cq_request & QUEUE_INDEX_MASK,
 		       uar->cq_request & CQ_SOLICITED_ONLY);
 	else
@@ -39,7 +39,7 @@ static void ring_qp(struct device *dev, const struct uar *uar, uint32_t id)
 {
 	struct qp *qp = object_find(&dev->objects, OBJECT_QP, id);
 
-	if (qp && qp->uar == &uar->object)
+	if (qp && qp->uar == uar->object.id)
 		send_queue_ring(dev, qp);
 	else
 		stray(uar, "QP", id);

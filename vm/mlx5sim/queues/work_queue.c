@@ -14,11 +14,6 @@ enum {
 	RECORD_SEND = 4
 };
 
-enum {
-	WQE_NOP = 0x00,
-	WQE_UMR = 0x25
-};
-
 static enum cqe_syndrome execute_nop(struct device *dev, struct qp *qp, const struct wqe *wqe)
 {
 	return CQE_OK;

@@ -8,6 +8,11 @@
 #define WQE_SEGMENT_SIZE 16
 #define WQE_MAX_SIZE 1024
 
+enum wqe_opcode {
+	WQE_NOP = 0x00,
+	WQE_UMR = 0x25,
+};
+
 /* A send request, copied out of its queue. */
 struct wqe {
 	uint8_t bytes[WQE_MAX_SIZE];
