@@ -11,15 +11,21 @@
 #include "state.h"
 
 #define PROGRESS_SECONDS 20
+#define QUEUE_DEPTH 64
 
-void use_monitor(struct trial *t)
+void choose_monitor(struct trial *t, const char *monitor)
 {
 	__autoclose int fd = syscall(SYS_userfaultfd, O_CLOEXEC);
 
 	/* libfabric would go on without a cache, and the trial would prove nothing. */
-	if (fd < 0 && is_variant(t, "userfaultfd"))
+	if (fd < 0 && !strcmp(monitor, "userfaultfd"))
 		skip(t, "needs userfaultfd (root, or vm.unprivileged_userfaultfd=1)");
-	setenv("FI_MR_CACHE_MONITOR", variant(t), 1);
+	setenv("FI_MR_CACHE_MONITOR", monitor, 1);
+}
+
+void use_monitor(struct trial *t)
+{
+	choose_monitor(t, variant(t));
 }
 
 void disable_cache(void)
@@ -36,12 +42,15 @@ struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_t
 	setenv("FI_OFI_RXM_BUFFER_SIZE", "1024", 0);
 	setenv("FI_OFI_RXM_MSG_RX_SIZE", "16", 0);
 	setenv("FI_OFI_RXM_MSG_TX_SIZE", "16", 0);
+	setenv("FI_UNIVERSE_SIZE", "2", 0);
 
 	hints = fi_allocinfo();
 	must(t, hints, "fi_allocinfo");
 	hints->caps = FI_MSG | FI_RMA;
 	hints->mode = FI_CONTEXT | FI_RX_CQ_DATA;
 	hints->ep_attr->type = type;
+	/* With the default depths, rxm asks for a larger CQ than rxe has. */
+	hints->rx_attr->size = hints->tx_attr->size = QUEUE_DEPTH;
 	hints->fabric_attr->prov_name = copy_string(provider);
 	hints->domain_attr->name = copy_string(t->device);
 	hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
@@ -92,7 +101,7 @@ void close_endpoint(struct trial *t, struct fabric *fabric)
 
 struct fid_mr *fabric_reg(struct trial *t, struct fabric *fabric, void *address, size_t length)
 {
-	uint64_t access = FI_READ | FI_WRITE | FI_REMOTE_READ | FI_REMOTE_WRITE;
+	uint64_t access = FI_SEND | FI_READ | FI_WRITE | FI_REMOTE_READ | FI_REMOTE_WRITE;
 	struct fid_mr *mr;
 
 	must_succeed(t, fi_mr_reg(fabric->domain, address, length, access, 0, 0, 0, &mr, NULL),
@@ -100,19 +109,40 @@ struct fid_mr *fabric_reg(struct trial *t, struct fabric *fabric, void *address,
 	return mr;
 }
 
-void fabric_post_write(struct trial *t, struct fabric *fabric, const void *source, void *descriptor,
-		       void *target, uint64_t key, size_t length)
+/* The first transfer makes the connection, which needs progress. */
+static bool try_again(struct fabric *fabric, ssize_t result, double deadline)
+{
+	if (result != -FI_EAGAIN)
+		return false;
+	fi_cq_read(fabric->cq, NULL, 0);
+	return retry_until(deadline);
+}
+
+void fabric_post_send(struct trial *t, struct fabric *fabric, const void *source, size_t length,
+		      void *descriptor)
 {
 	double deadline = trial_deadline(t, PROGRESS_SECONDS);
-	static struct fi_context context;
 	ssize_t err;
 
-	/* The first write makes the connection, which needs progress. */
-	while ((err = fi_write(fabric->ep, source, length, descriptor, fabric->self,
-			       (uintptr_t)target, key, &context)) == -FI_EAGAIN &&
-	       retry_until(deadline))
-		fi_cq_read(fabric->cq, NULL, 0);
+	do
+		err = fi_send(fabric->ep, source, length, descriptor, fabric->self,
+			      &fabric->context);
+	while (try_again(fabric, err, deadline));
+	must_succeed(t, err, "fi_send");
+}
+
+void fabric_write(struct trial *t, struct fabric *fabric, const void *source, size_t length,
+		  void *target, uint64_t key)
+{
+	double deadline = trial_deadline(t, PROGRESS_SECONDS);
+	ssize_t err;
+
+	do
+		err = fi_write(fabric->ep, source, length, NULL, fabric->self, (uintptr_t)target,
+			       key, &fabric->context);
+	while (try_again(fabric, err, deadline));
 	must_succeed(t, err, "fi_write");
+	fabric_await_completion(t, fabric);
 }
 
 void fabric_await_completion(struct trial *t, struct fabric *fabric)

@@ -25,11 +25,15 @@ struct fabric {
 	struct fid_cq *cq;
 	struct fid_ep *ep;
 	fi_addr_t self;
+	struct fi_context context;
 };
 
 /* Call these before anything else of libfabric's, which reads its settings once. */
-void use_monitor(struct trial *t);
+void choose_monitor(struct trial *t, const char *monitor);
 void disable_cache(void);
+
+/* Chooses the monitor that the variant names. */
+void use_monitor(struct trial *t);
 
 /* Hints for messages and RMA that leave local buffers to the provider; adjust them freely. */
 struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_type type);
@@ -42,9 +46,11 @@ void close_endpoint(struct trial *t, struct fabric *fabric);
 
 struct fid_mr *fabric_reg(struct trial *t, struct fabric *fabric, void *address, size_t length);
 
-/* One RMA write from this endpoint to itself. @descriptor may be NULL. */
-void fabric_post_write(struct trial *t, struct fabric *fabric, const void *source, void *descriptor,
-		       void *target, uint64_t key, size_t length);
+/* Transfers from this endpoint to itself, one at a time. A write waits for its completion. */
+void fabric_post_send(struct trial *t, struct fabric *fabric, const void *source, size_t length,
+		      void *descriptor);
+void fabric_write(struct trial *t, struct fabric *fabric, const void *source, size_t length,
+		  void *target, uint64_t key);
 void fabric_await_completion(struct trial *t, struct fabric *fabric);
 
 #endif

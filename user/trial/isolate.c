@@ -211,7 +211,6 @@ static void fill_report(const struct isolation *iso, unsigned int stuck,
 		report->verdict = BROKEN;
 		reformat(&report->text, "%s; then it could not be killed", report->text);
 	}
-	strings_add_all(&report->notes, iso->seen.output);
 	strings_add_all(&report->notes, iso->seen.kernel_log);
 	if (t->ending == CRASHED && *t->crash.libraries)
 		strings_addf(&report->notes, "stack: %s", t->crash.libraries);

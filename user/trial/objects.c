@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/size.h"
+#include "pages.h"
 #include "privilege.h"
 #include "state.h"
 
@@ -60,6 +61,14 @@ struct ibv_mr *reg_mr_step(struct trial *t, struct ibv_pd *pd, void *address, si
 {
 	begin_step(t, "ibv_reg_mr(%s), %s", format_size(length).text, memlock_text());
 	return end_step_with(t, try_reg_mr(pd, address, length));
+}
+
+void close_device_step(struct trial *t, struct ibv_context *context)
+{
+	begin_step(t, "ibv_close_device");
+	end_step(t, ibv_close_device(context) ? errno : 0);
+	if (pinned_bytes(t))
+		observed(t, "returned 0, and %s stay pinned", format_size(pinned_bytes(t)).text);
 }
 
 struct ibv_cq *try_create_cq(struct ibv_context *context, int entries)

@@ -38,6 +38,9 @@ struct ibv_srq *try_create_srq(struct ibv_pd *pd, uint32_t depth);
 /* A whole critical step: registers @length bytes under the memlock limit in force. */
 struct ibv_mr *reg_mr_step(struct trial *t, struct ibv_pd *pd, void *address, size_t length);
 
+/* Another: closes the last context of the process, and observes any memory that stays pinned. */
+void close_device_step(struct trial *t, struct ibv_context *context);
+
 /* ibv_fork_init(), as set-up. */
 void track_forks(struct trial *t);
 

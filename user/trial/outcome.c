@@ -12,14 +12,17 @@
 static char *describe_crash(const struct crash *crash)
 {
 	char *text = copy_string(signal_name(crash->signal).text);
+	const char *culprit = crash->libraries;
 
 	if (crash->has_address)
 		reformat(&text, "%s at 0x%" PRIxPTR, text, crash->address);
 	if (crash->in_dontfork)
-		reformat(&text, "%s, a DONTFORK page,", text);
-	if (*crash->libraries)
-		reformat(&text, "%s in %.*s", text, (int)strcspn(crash->libraries, " "),
-			 crash->libraries);
+		reformat(&text, "%s (a DONTFORK page)", text);
+	/* abort() and memset() are the C library's, but the fault is their caller's. */
+	if (after_prefix(culprit, "libc.so") && strstr(culprit, " < "))
+		culprit = strstr(culprit, " < ") + strlen(" < ");
+	if (after_prefix(culprit, "lib"))
+		reformat(&text, "%s in %.*s", text, (int)strcspn(culprit, " "), culprit);
 	return text;
 }
 
@@ -48,7 +51,7 @@ static bool ending_matches(const struct trial *t, const struct symptom *symptom)
 {
 	switch (t->ending) {
 	case CALL_FAILED:
-		return t->error == symptom->error;
+		return t->error == symptom->error || t->error == symptom->or_error;
 	case OBSERVED:
 		return symptom->observation;
 	case CRASHED:
@@ -63,13 +66,17 @@ static bool ending_matches(const struct trial *t, const struct symptom *symptom)
 static enum verdict check_sightings(const struct symptom *symptom, const struct sightings *seen,
 				    char **text)
 {
+	enum verdict verdict = BROKEN;
+
 	if (symptom->output && !seen->output)
 		reformat(text, "%s, but nothing printed \"%s\"", *text, symptom->output);
 	else if (symptom->kernel_log && !seen->kernel_log)
 		reformat(text, "%s, but the kernel did not log \"%s\"", *text, symptom->kernel_log);
 	else
-		return REPRODUCED;
-	return BROKEN;
+		verdict = REPRODUCED;
+	if (seen->output)
+		reformat(text, "%s: %s", *text, seen->output);
+	return verdict;
 }
 
 enum verdict trial_outcome(const struct trial *t, const struct symptom *symptom,
@@ -112,6 +119,8 @@ char *describe_symptom(const struct symptom *symptom)
 	else
 		text = format("after %s, %s", symptom->call, symptom->observation);
 
+	if (symptom->or_error)
+		reformat(&text, "%s or %s", text, error_name(symptom->or_error));
 	if (symptom->library)
 		reformat(&text, "%s, in %s", text, symptom->library);
 	if (symptom->in_dontfork)

@@ -37,6 +37,17 @@ uint8_t *map_filled(struct trial *t, size_t length, uint8_t fill)
 	return map_filled_as(t, length, fill, MAP_PRIVATE);
 }
 
+uint8_t *map_new_file(struct trial *t, size_t length, int *fd)
+{
+	uint8_t *pages;
+
+	*fd = memfd_create("buffer", MFD_CLOEXEC);
+	must(t, *fd >= 0 && !ftruncate(*fd, length), "making a memory file");
+	pages = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, *fd, 0);
+	must(t, pages != MAP_FAILED, "mmap");
+	return pages;
+}
+
 bool is_filled(const uint8_t *bytes, size_t length, uint8_t fill)
 {
 	for (size_t i = 0; i < length; i++)

@@ -18,6 +18,9 @@ uint8_t *map_filled_as(struct trial *t, size_t length, uint8_t fill, int flags);
 /* Private and anonymous, and not yet touched. */
 uint8_t *map_untouched(struct trial *t, size_t length);
 
+/* A shared mapping of a new memory file of zeros, whose descriptor goes in *@fd. */
+uint8_t *map_new_file(struct trial *t, size_t length, int *fd);
+
 /* Reads every byte anew, since a device may have written it. */
 bool is_filled(const uint8_t *bytes, size_t length, uint8_t fill);
 

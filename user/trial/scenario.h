@@ -32,6 +32,8 @@ struct symptom {
 	/* The critical step: how its text starts. */
 	const char *call;
 	int error, signal;
+	/* With @error: what other versions return in its place. */
+	int or_error;
 	bool hang;
 	/* What observed() reports, in words. */
 	const char *observation;

@@ -16,6 +16,7 @@ const struct supply supplies[] = {
 	  "libfabric-2.1-debug",
 	  { "libfabric-debug", "trixie" } },
 	{ SUPPLY_TOOL, "kselftest", "kselftest", { "kselftest", "linux-source-6.12", BOOKWORM } },
+	{ SUPPLY_TOOL, "virtme-ng", "virtme-ng", { "unpack", "trixie", "virtme-ng" } },
 	{},
 };
 

@@ -42,7 +42,7 @@ static void child_just_exits(struct trial *t)
 const struct scenario scenario = {
 	.summary = "A child's clean-up destroys its parent's objects",
 	.needs = NEED_VERBS,
-	.symptom = { .call = "ibv_reg_mr", .error = EINVAL },
+	.symptom = { .call = "ibv_reg_mr", .error = ENOENT, .or_error = EINVAL },
 	.trigger = child_tidies_up,
 	.controls = { CONTROL(child_just_exits) },
 	.known = { { "linux>=5.0 rdma-core>=28", REPRODUCED, NULL } },

@@ -25,7 +25,7 @@ static void fill_limit_after(struct trial *t, unsigned int failures)
 		must_fail(t, pd, good, 2 * LIMIT, ENOMEM);
 		must_fail(t, pd, holed, page_size() + LIMIT / 2, EFAULT);
 	}
-	begin_step(t, "ibv_reg_mr of the whole limit, after %u failures of each kind", failures);
+	begin_step(t, "ibv_reg_mr of the whole limit, after %u failures", 2 * failures);
 	end_step_with(t, try_reg_mr(pd, good, LIMIT));
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /*
- * Closing a context must return the charge for everything in it, whether or
- * not the program destroyed the objects first. Otherwise a service that reopens
- * its device would lose a little of its limit each time.
+ * Destroying a queue, deregistering, and closing a context with a registration
+ * still in it must each return the charge. Otherwise a service that reopens its
+ * device would lose a little of its limit each time.
  */
 #include "trial.h"
 
@@ -17,7 +17,7 @@ static void fill_limit_after(struct trial *t, unsigned int contexts)
 	for (unsigned int i = 0; i < contexts; i++) {
 		struct ibv_pd *pd = open_pd(t);
 
-		create_qp(t, pd, create_cq(t, pd->context));
+		must_succeed(t, ibv_destroy_cq(create_cq(t, pd->context)), "ibv_destroy_cq");
 		must_succeed(t, ibv_dereg_mr(reg_mr(t, pd, buffer, LIMIT / 8)), "ibv_dereg_mr");
 		reg_mr(t, pd, buffer, LIMIT / 8);
 		must(t, !ibv_close_device(pd->context), "ibv_close_device");

@@ -39,8 +39,7 @@ static void write_to_childs_key(struct trial *t, bool parent_registers)
 	in_child(t, register_own_copy, shared);
 
 	begin_step(t, "fi_write with the child's key");
-	fabric_post_write(t, fabric, source, NULL, shared->buffer, shared->key, LENGTH);
-	fabric_await_completion(t, fabric);
+	fabric_write(t, fabric, source, LENGTH, shared->buffer, shared->key);
 	end_step(t, 0);
 	if (!is_filled(shared->buffer, LENGTH, 0))
 		observed(t, "overwrote the parent's buffer");

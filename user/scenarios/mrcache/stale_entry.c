@@ -11,44 +11,36 @@
 #define LENGTH (64 * KIB)
 #define MARKER 0xa5
 
-enum renewal {
-	TRUNCATE,
-	REMAP
-};
-
-static uint8_t *map_file(struct trial *t, int fd, void *address)
+static void replace_pages(struct trial *t, int fd, void *buffer, bool unmap)
 {
-	void *pages;
+	static const uint8_t zeros[LENGTH];
 
-	must(t, !ftruncate(fd, LENGTH), "ftruncate");
-	pages = mmap(address, LENGTH, PROT_READ | PROT_WRITE,
-		     MAP_SHARED | (address ? MAP_FIXED : 0), fd, 0);
-	must(t, pages != MAP_FAILED, "mmap");
-	return memset(pages, 0, LENGTH);
+	if (unmap)
+		must(t, !munmap(buffer, LENGTH), "munmap");
+	/* Filled through the file, or reading them would be mrcache.monitor_hang. */
+	must(t, !ftruncate(fd, 0) && pwrite(fd, zeros, LENGTH, 0) == LENGTH, "renewing the file");
+	if (unmap)
+		must(t, mmap(buffer, LENGTH, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) == buffer,
+		     "mapping the same address");
 }
 
-static void write_after(struct trial *t, enum renewal renewal)
+static void write_after_replacing(struct trial *t, bool unmap)
 {
-	int fd = memfd_create("buffer", MFD_CLOEXEC);
-	uint8_t *source = map_filled(t, LENGTH, MARKER), *target = map_file(t, fd, NULL);
+	uint8_t *source = map_filled(t, LENGTH, MARKER), *target;
 	struct fabric fabric;
 	struct fid_mr *mr;
+	int fd;
 
 	use_monitor(t);
+	target = map_new_file(t, LENGTH, &fd);
 	open_domain(t, &fabric, fabric_hints(t, "verbs;ofi_rxm", FI_EP_RDM));
 	open_endpoint(t, &fabric);
 	must_succeed(t, fi_close(&fabric_reg(t, &fabric, target, LENGTH)->fid), "fi_close(mr)");
-
-	if (renewal == REMAP)
-		must(t, !munmap(target, LENGTH), "munmap");
-	must(t, !ftruncate(fd, 0) && !ftruncate(fd, LENGTH), "ftruncate");
-	if (renewal == REMAP)
-		map_file(t, fd, target);
+	replace_pages(t, fd, target, unmap);
 
 	mr = fabric_reg(t, &fabric, target, LENGTH);
 	begin_step(t, "fi_write to a buffer whose pages were replaced");
-	fabric_post_write(t, &fabric, source, NULL, target, fi_mr_key(mr), LENGTH);
-	fabric_await_completion(t, &fabric);
+	fabric_write(t, &fabric, source, LENGTH, target, fi_mr_key(mr));
 	end_step(t, 0);
 	if (!is_filled(target, LENGTH, MARKER))
 		observed(t, "completed, and the buffer still holds 0x%02x", target[0]);
@@ -57,12 +49,12 @@ static void write_after(struct trial *t, enum renewal renewal)
 
 static void truncated(struct trial *t)
 {
-	write_after(t, TRUNCATE);
+	write_after_replacing(t, false);
 }
 
 static void unmapped_too(struct trial *t)
 {
-	write_after(t, REMAP);
+	write_after_replacing(t, true);
 }
 
 static void cache_off(struct trial *t)

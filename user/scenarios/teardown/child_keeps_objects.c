@@ -17,11 +17,7 @@ static void close_after_fork(struct trial *t, bool child_lives)
 	child = start_sleeper(t);
 	if (!child_lives)
 		kill_child(t, child);
-
-	begin_step(t, "ibv_close_device");
-	end_step(t, ibv_close_device(pd->context) ? errno : 0);
-	if (pinned_bytes(t))
-		observed(t, "returned 0, and %s stay pinned", format_size(pinned_bytes(t)).text);
+	close_device_step(t, pd->context);
 }
 
 static void child_alive(struct trial *t)
