@@ -6,3 +6,10 @@ MLX5SIM_SOURCES := $(filter-out %/main.c,$(wildcard vm/mlx5sim/*.c vm/mlx5sim/*/
 PROGRAMS += $(MLX5SIM)
 $(MLX5SIM): $(call objects,vm/mlx5sim/main.c $(MLX5SIM_SOURCES)) $(COMMON)
 	$(call link)
+
+UNIT_TESTS += $(B)/tests/mlx5sim_test
+$(B)/tests/mlx5sim_test: $(call checked_objects,$(wildcard tests/unit/mlx5sim/*.c) \
+		tests/unit/fault_spec_test.c $(MLX5SIM_SOURCES)) $(CHECKED_COMMON)
+	$(call link_checked,-lcriterion)
+
+include tests/fuzz/build.mk
