@@ -10,20 +10,27 @@
 
 #define PORTS "/sys/class/virtio-ports"
 
-int open_virtio_port(const char *name)
+char *find_virtio_port(const char *name)
 {
 	__autofree_strings struct strings ports = {};
 
 	list_folder(PORTS, &ports);
 	for_each_string(port, &ports) {
 		__autofree char *its_name = read_file(PORTS "/%s/name", port);
-		__autofree char *path = format("/dev/%s", port);
-		int fd;
 
-		if (!its_name || strcmp(its_name, name) != 0)
-			continue;
-		fd = open(path, O_RDWR | O_CLOEXEC);
-		return fd < 0 ? -errno : fd;
+		if (its_name && !strcmp(its_name, name))
+			return format("/dev/%s", port);
 	}
-	return -ENOENT;
+	return NULL;
+}
+
+int open_virtio_port(const char *name)
+{
+	__autofree char *path = find_virtio_port(name);
+	int fd;
+
+	if (!path)
+		return -ENOENT;
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	return fd < 0 ? -errno : fd;
 }

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Opens the virtio-serial port of this name; a guest has no udev to make links. Or -errno. */
+/* Virtio-serial ports by name; a guest has no udev to make links for them. */
 #ifndef COMMON_VIRTIO_PORT_H
 #define COMMON_VIRTIO_PORT_H
 
+/* Its device file, or NULL. */
+char *find_virtio_port(const char *name);
+
+/* A descriptor, or a negative errno. */
 int open_virtio_port(const char *name);
 
 #endif

@@ -4,7 +4,7 @@ $(LIBEXEC)/init: $(call objects,vm/guest/init.c) $(COMMON)
 
 AGENT_SOURCES := $(filter-out %/init.c,$(wildcard vm/guest/*.c)) vm/channel.c vm/job.c
 $(LIBEXEC)/agent: $(call objects,$(AGENT_SOURCES)) $(COMMON)
-	$(call link,-ljson-c -lnl-3)
+	$(call link,-ljson-c -lnl-3 -libverbs)
 
 $(LIBEXEC)/recipes/%: vm/host/recipes/%
 	$(call say,COPY)

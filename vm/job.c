@@ -16,6 +16,7 @@ json_object *job_to_json(const struct job *job)
 
 	json_set_strings(object, "argv", &job->argv);
 	json_set_strings(object, "environment", &job->environment);
+	json_set_strings(object, "faults", &job->faults);
 	json_set_text(object, "folder", job->folder);
 	json_set_seconds(object, "timeout", job->timeout);
 	json_set_flag(object, "confined", job->confined);
@@ -39,6 +40,7 @@ void job_from_json(json_object *object, struct job *job)
 		.window.ws_col = json_integer(object, "columns"),
 		.is_scenario = json_flag(object, "is_scenario"),
 	};
+	json_strings(object, "faults", &job->faults);
 	json_strings(object, "argv", &job->argv);
 	json_strings(object, "environment", &job->environment);
 	for (size_t i = 0; i < ARRAY_SIZE(terminal_keys); i++)
@@ -49,6 +51,7 @@ void job_free(struct job *job)
 {
 	strings_free(&job->argv);
 	strings_free(&job->environment);
+	strings_free(&job->faults);
 	free(job->folder);
 }
 
@@ -61,6 +64,7 @@ json_object *job_end_to_json(const struct job_end *end)
 	json_set_integer(object, "stuck", end->stuck);
 	json_set_integer(object, "taint", end->taint);
 	json_set_strings(object, "leaks", &end->leaks);
+	json_set_strings(object, "unfired", &end->unfired);
 	json_set_strings(object, "unchecked", &end->unchecked);
 	return object;
 }
@@ -74,12 +78,14 @@ void job_end_from_json(json_object *object, struct job_end *end)
 		.taint = json_integer(object, "taint"),
 	};
 	json_strings(object, "leaks", &end->leaks);
+	json_strings(object, "unfired", &end->unfired);
 	json_strings(object, "unchecked", &end->unchecked);
 }
 
 void job_end_free(struct job_end *end)
 {
 	strings_free(&end->leaks);
+	strings_free(&end->unfired);
 	strings_free(&end->unchecked);
 }
 

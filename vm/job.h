@@ -21,6 +21,8 @@ enum {
 struct job {
 	struct strings argv, environment;
 	char *folder;
+	/* SPECs to arm just before it starts. */
+	struct strings faults;
 	/* 0 for no limit. */
 	double timeout;
 	bool confined;
@@ -41,6 +43,8 @@ struct job_end {
 	/* The kernel's taint flags that it turned on. */
 	unsigned long taint;
 	struct strings leaks;
+	/* The faults that were armed and never hit. */
+	struct strings unfired;
 	/* Checks that could not be made, and why. */
 	struct strings unchecked;
 };

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "common/fault_spec.h"
 #include "common/message.h"
 #include "common/size.h"
 #include "user/cli/cli.h"
@@ -9,13 +10,28 @@
 
 enum {
 	OPTION_MEMLOCK = 1,
-	OPTION_RW
+	OPTION_RW,
+	OPTION_FAULT,
+	OPTION_TRACE
 };
 
 struct request {
 	struct environment env;
 	struct job job;
 };
+
+static int add_fault(struct job *job, const char *text)
+{
+	char error[FAULT_SPEC_ERROR_MAX];
+	struct fault_spec spec;
+
+	if (fault_spec_parse(text, &spec, error, sizeof(error)))
+		return fail(-EINVAL, "--fault: %s", error);
+	if (spec.layer != FAULT_FIRMWARE)
+		return fail(-EINVAL, "--fault %s: only firmware commands can be failed", text);
+	strings_add(&job->faults, text);
+	return 0;
+}
 
 static int take_option(void *context, int option, const char *value)
 {
@@ -24,6 +40,10 @@ static int take_option(void *context, int option, const char *value)
 
 	if (option == OPTION_RW)
 		return environment_set(&request->env, "rw", value);
+	if (option == OPTION_TRACE)
+		return environment_set(&request->env, "trace", value);
+	if (option == OPTION_FAULT)
+		return add_fault(&request->job, value);
 	if (strcasecmp(value, "unlimited") != 0 && parse_size(value, &limit))
 		return fail(-EINVAL,
 			    "--memlock '%s' is not a size such as 64K or 8M, or 'unlimited'",
@@ -39,6 +59,8 @@ static int execute(struct request *request, char **command)
 	struct session session;
 	int status;
 
+	if (job->faults.count && request->env.target != TARGET_SIM)
+		return fail(-EINVAL, "a firmware fault needs --target sim");
 	strings_extend(&job->argv, command);
 	if (!job->argv.count)
 		strings_add(&job->argv,
@@ -79,7 +101,7 @@ static int exec_main(int argc, char **argv)
 const struct command exec_command = {
 	.name = "exec",
 	.summary = "Run your own command, or a shell, next to an RDMA device",
-	.usage = "[ENV] [--memlock SIZE] [--rw DIR]... [-- COMMAND...]",
+	.usage = "[ENV] [--fault SPEC]... [--memlock SIZE] [--rw DIR]... [-- COMMAND...]",
 	.details =
 		"A guest sees this machine's files and your working folder, and runs the command\n"
 		"as root. What it writes is thrown away. The exit status is the command's, or\n"
@@ -87,11 +109,15 @@ const struct command exec_command = {
 		"\nOptions:\n"
 		"  --memlock SIZE       run under this limit (64K, 8M, unlimited), without\n"
 		"                       CAP_IPC_LOCK\n"
-		"  --rw DIR             keep what the guest writes in DIR\n",
+		"  --rw DIR             keep what the guest writes in DIR\n"
+		"  --fault SPEC         inject a fault, such as CREATE_QP:status=0x8,nth=3\n"
+		"  --trace FILE         on sim, write a line for each firmware command\n",
 	.example = "mlx5repro exec --target rxe --memlock 64K -- ibv_devinfo",
 	.options =
 		(const struct option[]){
 			{ "memlock", required_argument, NULL, OPTION_MEMLOCK },
+			{ "fault", required_argument, NULL, OPTION_FAULT },
+			{ "trace", required_argument, NULL, OPTION_TRACE },
 			{ "rw", required_argument, NULL, OPTION_RW },
 			{},
 		},

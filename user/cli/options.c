@@ -15,11 +15,17 @@ enum {
 };
 
 static const struct option environment_options[] = {
-	{ "target", required_argument, NULL, 0 }, { "device", required_argument, NULL, 0 },
-	{ "kernel", required_argument, NULL, 0 }, { "stack", required_argument, NULL, 0 },
-	{ "accel", required_argument, NULL, 0 },  { "memory", required_argument, NULL, 0 },
-	{ "cpus", required_argument, NULL, 0 },	  { "append", required_argument, NULL, 0 },
-	{ "gdb", no_argument, NULL, 0 },	  { "timeout-scale", required_argument, NULL, 0 },
+	{ "target", required_argument, NULL, 0 },
+	{ "device", required_argument, NULL, 0 },
+	{ "kernel", required_argument, NULL, 0 },
+	{ "stack", required_argument, NULL, 0 },
+	{ "accel", required_argument, NULL, 0 },
+	{ "memory", required_argument, NULL, 0 },
+	{ "cpus", required_argument, NULL, 0 },
+	{ "append", required_argument, NULL, 0 },
+	{ "gdb", no_argument, NULL, 0 },
+	{ "sim", required_argument, NULL, 0 },
+	{ "timeout-scale", required_argument, NULL, 0 },
 };
 
 static void print_environment_help(void)
@@ -29,6 +35,7 @@ static void print_environment_help(void)
 
 	printf("\nEnvironment (ENV):\n"
 	       "  --target TARGET      rxe: a guest with soft-RoCE (the default)\n"
+	       "                       sim: a guest with a simulated mlx5 adapter\n"
 	       "                       host: this machine's adapter\n"
 	       "  --device NAME        the RDMA device (default: the first with an active port)\n"
 	       "  --kernel VERSION     the guest's Debian kernel: %s (default " DEFAULT_KERNEL ")\n"
@@ -39,6 +46,7 @@ static void print_environment_help(void)
 	       "  --cpus N             the guest's processors (default 1)\n"
 	       "  --append ARGS        more for the guest's kernel command line\n"
 	       "  --gdb                serve the guest's kernel to gdb, and set no deadline for it\n"
+	       "  --sim KEY=VALUE,...  properties of the simulated adapter, such as max_qp=256\n"
 	       "  --timeout-scale X    multiply every deadline by X\n",
 	       kernels, stacks);
 }

@@ -52,6 +52,20 @@ static int follow(struct attempt *attempt, struct session *session, const struct
 	return got;
 }
 
+static int save_trace(struct sim *sim, const char *logs)
+{
+	struct log_file log;
+	char chunk[4096];
+	size_t length;
+	int err = log_file_open(&log, logs, "firmware.log");
+
+	if (err)
+		return err;
+	while ((length = sim_read_trace(sim, chunk, sizeof(chunk))))
+		log_file_add(&log, chunk, length);
+	return log_file_close(&log);
+}
+
 int attempt_scenario(struct session *session, const struct job *job, const char *logs,
 		     struct result *result)
 {
@@ -76,8 +90,10 @@ int attempt_scenario(struct session *session, const struct job *job, const char 
 		tail_lines(session->console, judge_kernel_line, &attempt.judge);
 		judge_loss(&attempt.judge, session_loss(session, lost));
 	}
+	if (session->env->target == TARGET_SIM)
+		err = save_trace(&session->sim, logs);
 	if (attempt.judge.damaged) {
-		err = log_file_open(&attempt.console, logs, "console.log");
+		err = err ?: log_file_open(&attempt.console, logs, "console.log");
 		if (!err)
 			tail_lines(session->console, log_file_add_line, &attempt.console);
 		session_stop(session);

@@ -47,6 +47,8 @@ static json_object *describe_environment(const struct session *session)
 	json_set_text(description, "target", target_name(env->target));
 	if (env->target != TARGET_HOST)
 		json_set_text(description, "accel", chosen_accel(env));
+	if (env->sim.count)
+		json_set_strings(description, "sim", &env->sim);
 	if (env->stacks.count)
 		json_set_strings(description, "stacks", &env->stacks);
 	return description;
@@ -60,6 +62,7 @@ static int ensure_session(struct run *run)
 		return 0;
 	terminal_progress(&run->terminal,
 			  run->plan->env.target == TARGET_HOST ? "" : "starting a guest");
+	run->plan->env.keep_trace = true;
 	err = session_start(&run->session, &run->plan->env);
 	terminal_progress(&run->terminal, "");
 	return err;

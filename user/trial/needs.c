@@ -8,6 +8,7 @@
 #include "common/machine.h"
 #include "common/memlock.h"
 #include "common/record.h"
+#include "common/sim_control.h"
 #include "pages.h"
 #include "scenario.h"
 
@@ -16,14 +17,15 @@ static bool has_device(const char *device)
 	return device && path_exists(RDMA_DEVICES "/%s", device);
 }
 
-static bool has_active_port(const char *device)
+/* The simulated adapter has an active port, and nothing behind it. */
+static bool carries_traffic(const char *device)
 {
-	return device && active_rdma_port(device);
+	return device && active_rdma_port(device) && !has_sim();
 }
 
 static bool has_rdma_cm(const char *device)
 {
-	return has_active_port(device) && path_exists("/dev/infiniband/rdma_cm");
+	return carries_traffic(device) && path_exists("/dev/infiniband/rdma_cm");
 }
 
 /* In any namespace but the first, the kernel ignores the capability. */
@@ -44,6 +46,11 @@ static bool has_rdma_cgroup(const char *device)
 	return can_make_rdma_cgroup();
 }
 
+static bool is_simulated(const char *device)
+{
+	return has_sim();
+}
+
 static bool may_destroy(const char *device)
 {
 	return !strcmp(getenv(DESTRUCTIVE_ENV) ?: "", "1");
@@ -55,11 +62,12 @@ static const struct {
 	const char *text;
 } known_needs[] = {
 	{ NEED_VERBS, has_device, "an RDMA device" },
-	{ NEED_TRAFFIC, has_active_port, "an active port that carries traffic" },
-	{ NEED_RDMA_CM, has_rdma_cm, "rdma_cm (the rdma_ucm module) on an active port" },
+	{ NEED_TRAFFIC, carries_traffic, "a port that carries traffic" },
+	{ NEED_RDMA_CM, has_rdma_cm, "rdma_cm" },
 	{ NEED_IPC_LOCK, has_real_ipc_lock, "CAP_IPC_LOCK, as root has" },
 	{ NEED_HUGE_PAGES, has_huge_pages, "two free huge pages (vm.nr_hugepages)" },
 	{ NEED_RDMA_CGROUP, has_rdma_cgroup, "root, and the rdma controller on in cgroup v2" },
+	{ NEED_SIM, is_simulated, "the simulated adapter (--target sim)" },
 	{ NEED_DESTRUCTIVE, may_destroy, "--destructive" },
 };
 

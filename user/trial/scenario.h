@@ -25,6 +25,8 @@ enum need {
 	NEED_RDMA_CGROUP = 1 << 5,
 	/* It may disturb other users of the machine. */
 	NEED_DESTRUCTIVE = 1 << 6,
+	/* It sets the limits or the health of the simulated adapter. */
+	NEED_SIM = 1 << 7,
 };
 
 /* Set @call and one of @error, @signal, @hang and @observation. The rest narrow it further. */

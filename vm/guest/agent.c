@@ -16,10 +16,12 @@
 #include "common/machine.h"
 #include "common/message.h"
 #include "common/reaper.h"
+#include "common/sim_control.h"
 #include "common/virtio_port.h"
 #include "vm/guest/census.h"
 #include "vm/guest/network.h"
 #include "vm/guest/supervise.h"
+#include "vm/guest/warm_up.h"
 
 #define DEVICE_SECONDS 30
 /* Drivers release some objects from work queues, after their owner has gone. */
@@ -27,17 +29,19 @@
 
 struct agent {
 	struct channel channel;
-	bool in_guest;
+	bool in_guest, has_sim;
+	char *device;
 };
 
 static int start_guest_device(const char *target, const char *device)
 {
 	double deadline = now() + DEVICE_SECONDS;
+	bool is_rxe = !strcmp(target, "rxe");
 	int err = start_loopback();
 
-	if (!err && !strcmp(target, "rxe"))
+	if (!err && is_rxe)
 		err = start_soft_roce(device);
-	while (!err && !active_rdma_port(device))
+	while (!err && !(active_rdma_port(device) && (is_rxe || has_sim())))
 		if (!retry_until(deadline))
 			err = fail(-ENODEV, "%s has no active port after %d s", device,
 				   DEVICE_SECONDS);
@@ -60,11 +64,14 @@ static int prepare(struct agent *agent, json_object *request)
 		driver = rdma_driver(device);
 	list_folder(RDMA_DEVICES, &devices);
 	uname(&names);
+	reformat(&agent->device, "%s", device ?: "");
+	agent->has_sim = has_sim();
 
 	json_set_text(reply, "kernel", kernel);
 	json_set_text(reply, "kernel_release", names.release);
 	json_set_text(reply, "device", device);
 	json_set_text(reply, "driver", driver);
+	json_set_flag(reply, "simulated", agent->has_sim);
 	json_set_strings(reply, "devices", &devices);
 	return channel_send_json(&agent->channel, FRAME_DONE, reply);
 }
@@ -92,23 +99,50 @@ static void find_leaks(const struct agent *agent, const struct census *before, s
 
 static int run_scenario(struct agent *agent, const struct job *job, struct job_end *end)
 {
-	__autoclose int kmsg = kmsg_open();
 	unsigned long taint = kernel_taint();
+	__autoclose int kmsg = -1;
 	struct census before;
 	int err;
 
+	if (agent->has_sim)
+		warm_up(agent->device);
+	kmsg = kmsg_open();
 	if (kmsg < 0)
 		strings_addf(&end->unchecked, "the kernel log: %s", strerror(-kmsg));
 	census_take(&before, agent->in_guest);
 	strings_extend(&end->unchecked, before.unchecked.items);
 
 	err = supervise(&agent->channel, job, kmsg, end);
+	if (agent->has_sim)
+		sim_request(NULL, "reset");
 	/* A stuck process holds its objects, and perhaps the locks that counting needs. */
 	if (!err && !end->stuck)
 		find_leaks(agent, &before, end);
 	census_free(&before);
 	end->taint = kernel_taint() & ~taint;
 	return err ?: relay_kernel_log(&agent->channel, kmsg);
+}
+
+static void count_hits(const struct job *job, struct job_end *end)
+{
+	for_each_string(fault, &job->faults)
+		if (sim_count("faults", fault) <= 0)
+			strings_add(&end->unfired, fault);
+}
+
+static int run_command(struct agent *agent, const struct job *job, struct job_end *end)
+{
+	int err;
+
+	for_each_string(fault, &job->faults)
+		if (sim_request(NULL, "fault %s", fault))
+			return fail(-EINVAL, "the adapter refused the fault %s", fault);
+	err = supervise(&agent->channel, job, -1, end);
+	count_hits(job, end);
+	/* The guest is cut off next; what was written to a shared folder must be out. */
+	if (agent->in_guest)
+		sync();
+	return err;
 }
 
 static int run_job(struct agent *agent, json_object *request)
@@ -119,14 +153,7 @@ static int run_job(struct agent *agent, json_object *request)
 	int err;
 
 	job_from_json(request, &job);
-	if (job.is_scenario) {
-		err = run_scenario(agent, &job, &end);
-	} else {
-		err = supervise(&agent->channel, &job, -1, &end);
-		/* The guest is cut off next; what was written to a shared folder must be out. */
-		if (agent->in_guest)
-			sync();
-	}
+	err = job.is_scenario ? run_scenario(agent, &job, &end) : run_command(agent, &job, &end);
 	reply = job_end_to_json(&end);
 	job_end_free(&end);
 	job_free(&job);

@@ -8,6 +8,7 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
+#include "common/sim_control.h"
 #include "vm/guest/netlink.h"
 
 static const struct object_kind {
@@ -117,6 +118,23 @@ static void count_pinned_pages(struct census *census)
 		strings_add(&census->unchecked, "pinned pages: this kernel does not count them");
 }
 
+static void count_firmware_objects(struct census *census)
+{
+	__autofree_strings struct strings reply = {};
+	int err = sim_request(&reply, "objects");
+
+	if (err) {
+		strings_addf(&census->unchecked, "the adapter's objects: %s", strerror(-err));
+		return;
+	}
+	for_each_string(line, &reply) {
+		char *count = line;
+		const char *name = strsep(&count, " ");
+
+		tally(census, name, "in the simulated adapter", strtoll(count ?: "", NULL, 10));
+	}
+}
+
 void census_take(struct census *census, bool in_guest)
 {
 	int err;
@@ -128,6 +146,8 @@ void census_take(struct census *census, bool in_guest)
 		strings_addf(&census->unchecked, "RDMA objects: %s", nl_geterror(err));
 	if (in_guest)
 		count_pinned_pages(census);
+	if (in_guest && has_sim())
+		count_firmware_objects(census);
 }
 
 void census_compare(const struct census *before, const struct census *after, struct strings *leaks)

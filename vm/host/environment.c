@@ -10,6 +10,7 @@
 #include "common/number.h"
 #include "common/size.h"
 #include "vm/host/kernel.h"
+#include "vm/host/sim.h"
 #include "vm/host/stack.h"
 
 #define ACCEL_ENV "MLX5REPRO_ACCEL"
@@ -20,6 +21,7 @@ static const struct {
 	const char *name, *device;
 } targets[] = {
 	[TARGET_RXE] = { "rxe", "rxe0" },
+	[TARGET_SIM] = { "sim", "mlx5_0" },
 	[TARGET_HOST] = { "host", NULL },
 };
 
@@ -41,7 +43,7 @@ static int set_target(struct environment *env, const char *value)
 			return 0;
 		}
 	}
-	return fail(-EINVAL, "unknown target '%s'; choose rxe or host", value);
+	return fail(-EINVAL, "unknown target '%s'; choose rxe, sim or host", value);
 }
 
 static int set_device(struct environment *env, const char *value)
@@ -120,22 +122,40 @@ static int set_timeout_scale(struct environment *env, const char *value)
 	return 0;
 }
 
+static int add_sim(struct environment *env, const char *value)
+{
+	strings_add(&env->sim, value);
+	return sim_check(value);
+}
+
+static int set_trace(struct environment *env, const char *value)
+{
+	reformat(&env->trace, "%s", value);
+	return 0;
+}
+
+#define ON_SIM (1 << TARGET_SIM)
+#define ON_GUESTS (1 << TARGET_RXE | ON_SIM)
+#define ON_ALL (1 << TARGET_HOST | ON_GUESTS)
+
 static const struct {
 	const char *key;
 	int (*set)(struct environment *env, const char *value);
-	bool guests_only;
+	unsigned int targets;
 } options[] = {
-	{ "target", set_target, false },
-	{ "device", set_device, false },
-	{ "stack", add_stack, false },
-	{ "rw", add_share, false },
-	{ "timeout-scale", set_timeout_scale, false },
-	{ "accel", set_accel, false },
-	{ "kernel", set_kernel, true },
-	{ "memory", set_memory, true },
-	{ "cpus", set_cpus, true },
-	{ "append", add_append, true },
-	{ "gdb", set_gdb, true },
+	{ "target", set_target, ON_ALL },
+	{ "device", set_device, ON_ALL },
+	{ "stack", add_stack, ON_ALL },
+	{ "rw", add_share, ON_ALL },
+	{ "timeout-scale", set_timeout_scale, ON_ALL },
+	{ "accel", set_accel, ON_ALL },
+	{ "kernel", set_kernel, ON_GUESTS },
+	{ "memory", set_memory, ON_GUESTS },
+	{ "cpus", set_cpus, ON_GUESTS },
+	{ "append", add_append, ON_GUESTS },
+	{ "gdb", set_gdb, ON_GUESTS },
+	{ "sim", add_sim, ON_SIM },
+	{ "trace", set_trace, ON_SIM },
 };
 
 int environment_set(struct environment *env, const char *key, const char *value)
@@ -149,16 +169,18 @@ int environment_set(struct environment *env, const char *key, const char *value)
 	return fail(-EINVAL, "unknown setting '%s'", key);
 }
 
-static int check_host_settings(const struct environment *env)
+static int check_settings_apply(const struct environment *env)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
 		__autofree char *prefix = format("%s=", options[i].key);
 
 		for_each_string(setting, &env->settings)
-			if (options[i].guests_only && after_prefix(setting, prefix))
+			if (!(options[i].targets & 1 << env->target) &&
+			    after_prefix(setting, prefix))
 				return fail(-EINVAL,
-					    "--%s describes a guest, and --target host has none",
-					    options[i].key);
+					    "--%s does not apply to the %s target; add --target %s",
+					    options[i].key, target_name(env->target),
+					    options[i].targets == ON_SIM ? "sim" : "rxe or sim");
 	}
 	return 0;
 }
@@ -167,8 +189,10 @@ int environment_check(struct environment *env)
 {
 	const char *device = guest_device(env->target), *accel = getenv(ACCEL_ENV);
 
+	if (check_settings_apply(env))
+		return -EINVAL;
 	if (env->target == TARGET_HOST)
-		return check_host_settings(env);
+		return 0;
 	if (env->device && strcmp(env->device, device) != 0)
 		return fail(-EINVAL, "unknown device '%s'; the %s target has only %s", env->device,
 			    target_name(env->target), device);
@@ -185,8 +209,8 @@ bool environment_equal(const struct environment *a, const struct environment *b)
 	return a->target == b->target &&
 	       same(a->device, b->device, guest_device(a->target) ?: "") &&
 	       same(a->kernel, b->kernel, DEFAULT_KERNEL) && same(a->append, b->append, "") &&
-	       strings_equal(&a->stacks, &b->stacks) && a->memory == b->memory &&
-	       a->cpus == b->cpus;
+	       strings_equal(&a->stacks, &b->stacks) && strings_equal(&a->sim, &b->sim) &&
+	       a->memory == b->memory && a->cpus == b->cpus;
 }
 
 void environment_init(struct environment *env)
@@ -199,6 +223,8 @@ void environment_free(struct environment *env)
 	strings_free(&env->settings);
 	strings_free(&env->stacks);
 	strings_free(&env->shares);
+	strings_free(&env->sim);
+	free(env->trace);
 	free(env->device);
 	free(env->kernel);
 	free(env->accel);

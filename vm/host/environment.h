@@ -9,6 +9,7 @@
 
 enum target {
 	TARGET_RXE,
+	TARGET_SIM,
 	TARGET_HOST
 };
 
@@ -19,6 +20,11 @@ struct environment {
 	/* NULL for the default. */
 	char *device, *kernel, *accel, *append;
 	struct strings stacks;
+	/* Properties of the simulated adapter, "KEY=VALUE,..." each. */
+	struct strings sim;
+	/* Where its trace of commands goes: to a file, or else, if wanted, to the session. */
+	char *trace;
+	bool keep_trace;
 	uint64_t memory;
 	unsigned int cpus;
 	bool gdb;

@@ -10,7 +10,7 @@
 struct process_options {
 	/* Its standard streams; 0 means /dev/null for input, and our standard error otherwise. */
 	int input, output;
-	/* Further descriptors to keep open; the list ends at 0. */
+	/* Further descriptors to keep open; the list ends at 0, and -1 is passed over. */
 	const int *inherit;
 	const char *folder;
 	/* Added to ours. */

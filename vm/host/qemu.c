@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "vm/host/qemu.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -9,19 +10,21 @@
 #include "common/alloc.h"
 #include "common/file.h"
 #include "common/message.h"
+#include "common/sim_control.h"
 #include "common/size.h"
 #include "vm/channel.h"
+#include "vm/host/emulator.h"
 #include "vm/host/initramfs.h"
 #include "vm/host/process.h"
 #include "vm/initramfs.h"
 
 #define GDB_SOCKET "mlx5repro.gdb"
 
-#define BASE_MODULES \
-	"virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "ib_uverbs", "rdma_ucm"
+#define BASE_MODULES "virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "ib_uverbs"
 
-static const char *const rxe_modules[] = { BASE_MODULES, "dummy", "crc32_generic", "rdma_rxe",
-					   NULL };
+static const char *const rxe_modules[] = { BASE_MODULES,    "rdma_ucm", "dummy",
+					   "crc32_generic", "rdma_rxe", NULL };
+static const char *const sim_modules[] = { BASE_MODULES, "mlx5_ib", NULL };
 
 static const char kernel_arguments[] =
 	/* A panic resets the machine at once, and that ends QEMU. */
@@ -30,7 +33,7 @@ static const char kernel_arguments[] =
 	"hugepages=4 "
 	/* The guest is thrown away, and is emulated: skip what costs time and finds nothing. */
 	"mitigations=off nokaslr no_timer_check tsc=reliable noreplace-smp cryptomgr.notests "
-	"rcupdate.rcu_expedited=1 audit=0";
+	"rcupdate.rcu_expedited=1 audit=0 initcall_blacklist=jent_mod_init";
 
 const char *chosen_accel(const struct environment *env)
 {
@@ -95,17 +98,30 @@ static void add_port(struct strings *argv, const char *name, int socket)
 	add_option(argv, "-device", "virtserialport,chardev=%s,name=%s", name, name);
 }
 
-static pid_t boot(const struct environment *env, const struct kernel *kernel, int agent,
-		  int console)
+/* The model reaches guest memory by mapping it, so that must be a shared file. */
+static void add_adapter(struct strings *argv, const struct environment *env, const struct sim *sim)
 {
-	__autoclose int initramfs = initramfs_build(kernel, rxe_modules, &env->shares);
-	__autofree_strings struct strings argv = {};
-	__autofree char *image = NULL;
-	int err = initramfs < 0 ? initramfs : kernel_image(kernel, &image);
+	add_option(argv, "-object", "memory-backend-memfd,id=ram,share=on,size=%" PRIu64 "M",
+		   env->memory / MIB);
+	strings_add_all(argv, "-machine", "memory-backend=ram");
+	add_option(argv, "-device",
+		   "{\"driver\":\"vfio-user-pci\",\"socket\":{\"type\":\"fd\",\"str\":\"%d\"}}",
+		   sim->device);
+	add_port(argv, SIM_PORT, sim->control);
+}
 
-	if (err)
-		return err;
-	strings_add(&argv, "qemu-system-x86_64");
+static pid_t boot(const struct environment *env, const struct kernel *kernel, const struct sim *sim,
+		  int agent, int console)
+{
+	bool is_sim = env->target == TARGET_SIM;
+	__autoclose int initramfs =
+		initramfs_build(kernel, is_sim ? sim_modules : rxe_modules, &env->shares);
+	__autofree_strings struct strings argv = {}, variables = {};
+	__autofree char *image = NULL;
+
+	if (initramfs < 0 || kernel_image(kernel, &image) ||
+	    choose_emulator(is_sim, &argv, &variables))
+		return -EIO;
 	add_machine(&argv, env);
 	strings_add_all(&argv, "-kernel", image);
 	add_option(&argv, "-initrd", "/proc/self/fd/%d", initramfs);
@@ -113,20 +129,24 @@ static pid_t boot(const struct environment *env, const struct kernel *kernel, in
 	add_exports(&argv, &env->shares);
 	strings_add_all(&argv, "-device", "virtio-serial-pci,max_ports=4");
 	add_port(&argv, AGENT_PORT, agent);
+	if (is_sim)
+		add_adapter(&argv, env, sim);
 
-	return process_start(&argv, &(struct process_options){
-					    .output = console,
-					    .inherit = (int[]){ initramfs, agent, 0 },
-					    .death_signal = SIGKILL,
-					    .own_session = true,
-				    });
+	return process_start(
+		&argv, &(struct process_options){
+			       .output = console,
+			       .inherit = (int[]){ initramfs, agent, sim->device, sim->control, 0 },
+			       .environment = &variables,
+			       .death_signal = SIGKILL,
+			       .own_session = true,
+		       });
 }
 
-pid_t qemu_start(const struct environment *env, int agent, int console)
+pid_t qemu_start(const struct environment *env, const struct sim *sim, int agent, int console)
 {
 	struct kernel kernel = {};
 	pid_t pid = kernel_get(env->kernel ?: DEFAULT_KERNEL, &kernel) ?:
-			    boot(env, &kernel, agent, console);
+			    boot(env, &kernel, sim, agent, console);
 
 	kernel_free(&kernel);
 	return pid;

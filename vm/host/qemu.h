@@ -6,12 +6,13 @@
 #include <sys/types.h>
 
 #include "vm/host/environment.h"
+#include "vm/host/sim.h"
 
 /*
  * Fetches what is missing and starts QEMU, with the agent's port on the socket
  * @agent. The console and QEMU's own messages go to @console. Returns its id.
  */
-pid_t qemu_start(const struct environment *env, int agent, int console);
+pid_t qemu_start(const struct environment *env, const struct sim *sim, int agent, int console);
 
 /* "tcg" or "kvm". */
 const char *chosen_accel(const struct environment *env);

@@ -73,6 +73,8 @@ static int exit_status(const struct frame *done)
 	struct job_end end;
 
 	job_end_from_json(reply, &end);
+	for_each_string(fault, &end.unfired)
+		inform("the fault %s never fired", fault);
 	job_end_free(&end);
 	return shell_status(end.status);
 }

@@ -115,6 +115,16 @@ static pid_t start_host_agent(int socket, int console)
 							       .own_session = true });
 }
 
+static pid_t start_guest(struct session *session, int socket, int console)
+{
+	const struct environment *env = session->env;
+	int err = env->target == TARGET_SIM ? sim_start(&session->sim, env, console) : 0;
+	pid_t pid = err ?: qemu_start(env, &session->sim, socket, console);
+
+	sim_release_sockets(&session->sim);
+	return pid;
+}
+
 static int launch(struct session *session)
 {
 	int sockets[2], console[2];
@@ -131,7 +141,7 @@ static int launch(struct session *session)
 	if (session->env->target == TARGET_HOST)
 		session->pid = start_host_agent(sockets[1], console[1]);
 	else
-		session->pid = qemu_start(session->env, sockets[1], console[1]);
+		session->pid = start_guest(session, sockets[1], console[1]);
 	close(sockets[1]);
 	close(console[1]);
 	return session->pid < 0 ? session->pid : 0;
@@ -186,6 +196,7 @@ int session_start(struct session *session, const struct environment *env)
 	int err;
 
 	*session = (struct session){ .env = env,
+				     .sim = SIM_STOPPED,
 				     .console_fd = -1,
 				     .console = zalloc(sizeof(struct tail)) };
 	err = launch(session) ?: await_agent(session) ?: check_device(session);
@@ -200,6 +211,7 @@ void session_stop(struct session *session)
 		return;
 	channel_close(&session->channel);
 	process_kill(&session->pid);
+	sim_stop(&session->sim);
 	close_variable(&session->console_fd);
 	json_object_put(session->machine);
 	free(session->console);

@@ -9,6 +9,7 @@
 #include "common/tail.h"
 #include "vm/channel.h"
 #include "vm/host/environment.h"
+#include "vm/host/sim.h"
 
 /* From session_start(): the user named a device that is not there. */
 #define NO_SUCH_DEVICE (-ENXIO)
@@ -21,6 +22,7 @@ struct session {
 	struct channel channel;
 	/* QEMU, or the host's agent; 0 when stopped. */
 	pid_t pid;
+	struct sim sim;
 	int console_fd;
 	struct tail *console;
 	/* The agent's answer to FRAME_PREPARE. */

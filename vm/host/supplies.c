@@ -9,12 +9,14 @@
 #define BOOKWORM "bookworm", "bookworm-security"
 
 const struct supply supplies[] = {
+	{ SUPPLY_KERNEL, "5.10", "kernel-5.10", { "kernel", "linux-image-amd64", "bullseye" } },
 	{ SUPPLY_KERNEL, "6.1", "kernel-6.1", { "kernel", "linux-image-amd64", BOOKWORM } },
 	{ SUPPLY_KERNEL, "6.12", "kernel-6.12", { "kernel", "linux-image-6.12-amd64", BOOKWORM } },
 	{ SUPPLY_STACK,
 	  "libfabric=2.1-debug",
 	  "libfabric-2.1-debug",
 	  { "libfabric-debug", "trixie" } },
+	{ SUPPLY_TOOL, "qemu", "qemu", { "qemu", "trixie", "trixie-backports" } },
 	{ SUPPLY_TOOL, "kselftest", "kselftest", { "kselftest", "linux-source-6.12", BOOKWORM } },
 	{ SUPPLY_TOOL, "virtme-ng", "virtme-ng", { "unpack", "trixie", "virtme-ng" } },
 	{},

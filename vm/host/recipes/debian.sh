@@ -72,6 +72,7 @@ use_suites() {
 		-o Dir::Cache="$state/cache" -o Dir::Cache::pkgcache=pkgcache.bin
 		-o APT::Architecture=amd64 -o APT::Sandbox::User="$(id -un)"
 		-o APT::Install-Recommends=false -o Acquire::Languages=none -o Acquire::Retries=3
+		-o Acquire::ForceHash=SHA256
 	)
 	[ -t 2 ] || apt_options+=(-q)
 	apt-get "${apt_options[@]}" --error-on=any update >&2 ||
@@ -109,16 +110,21 @@ dependency() {
 		die "Debian's $1 is missing from the mirror, or depends on nothing like $2"
 }
 
-# unpack FOLDER PACKAGE...: also lists their exact versions in ./packages.
-unpack() {
-	local folder=$1 deb
-	shift
+# unpack_uris FOLDER: unpacks the packages of apt's --print-uris lines, and
+# lists their exact versions in ./packages.
+unpack_uris() {
+	local deb
 
-	apt-get "${apt_options[@]}" download --print-uris "$@" | fetch_uris | while read -r deb; do
-		dpkg-deb -x "$deb" "$folder"
+	fetch_uris | while read -r deb; do
+		dpkg-deb -x "$deb" "$1"
 		dpkg-deb -W "$deb" >>packages
 		rm -f "$deb"
 	done
+}
+
+# unpack FOLDER PACKAGE...
+unpack() {
+	apt-get "${apt_options[@]}" download --print-uris "${@:2}" | unpack_uris "$1"
 }
 
 # unpack_source FOLDER PACKAGE: the upstream tarball of a source package, without Debian's patches.

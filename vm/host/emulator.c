@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/emulator.h"
+
+#include <fcntl.h>
+
+#include "common/alloc.h"
+#include "vm/host/process.h"
+#include "vm/host/supplies.h"
+
+#define QEMU "qemu-system-x86_64"
+
+static bool host_has_vfio_user(void)
+{
+	__autoclose int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	__autofree_strings struct strings argv = {};
+	pid_t pid;
+
+	strings_add_all(&argv, QEMU, "-device", "vfio-user-pci,help");
+	pid = process_start(&argv, &(struct process_options){ .output = nowhere });
+	return pid > 0 && !process_wait(pid);
+}
+
+int choose_emulator(bool vfio_user, struct strings *argv, struct strings *variables)
+{
+	__autofree char *root = NULL, *libraries = NULL;
+	int err;
+
+	if (!vfio_user || host_has_vfio_user()) {
+		strings_add(argv, QEMU);
+		return 0;
+	}
+	err = get_supply(find_supply(SUPPLY_TOOL, "qemu"), &root);
+	if (err)
+		return err;
+
+	/* It comes from a newer Debian, so it brings its own loader and C library. */
+	libraries = format("%s/usr/lib/x86_64-linux-gnu", root);
+	strings_addf(argv, "%s/ld-linux-x86-64.so.2", libraries);
+	strings_add_all(argv, "--library-path", libraries);
+	strings_addf(argv, "%s/usr/bin/" QEMU, root);
+	strings_add(argv, "-L");
+	strings_addf(argv, "%s/usr/share/qemu", root);
+	strings_add(argv, "-L");
+	strings_addf(argv, "%s/usr/share/seabios", root);
+	strings_addf(variables, "QEMU_MODULE_DIR=%s/qemu", libraries);
+	return 0;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The mlx5sim process behind a sim guest's adapter. */
+#ifndef HOST_SIM_H
+#define HOST_SIM_H
+
+#include <sys/types.h>
+
+#include "vm/host/environment.h"
+
+struct sim {
+	pid_t pid;
+	/* QEMU's ends of its two sockets, until sim_release_sockets(). */
+	int device, control;
+	/* A memory file with the trace of commands, unless the user named a file for it. */
+	int trace;
+	off_t trace_read;
+};
+
+#define SIM_STOPPED ((struct sim){ .device = -1, .control = -1, .trace = -1 })
+
+/* Has the model report bad "KEY=VALUE,..." properties. */
+int sim_check(const char *properties);
+
+/* Its messages go to @console. */
+int sim_start(struct sim *sim, const struct environment *env, int console);
+void sim_release_sockets(struct sim *sim);
+void sim_stop(struct sim *sim);
+
+/* Reads on in the trace, and frees what has been read. Returns 0 at its end. */
+size_t sim_read_trace(struct sim *sim, char *buffer, size_t size);
+
+#endif
