@@ -140,6 +140,7 @@ Test(object, mkey_follows_its_pages_and_its_bounds)
 {
 	const struct object *pd = object_find(&rig->dev.objects, OBJECT_PD, rig->pd);
 	uint64_t boundary = (RIG_IOVA | (ADAPTER_PAGE_SIZE - 1)) + 1;
+	const struct object other_pd = {};
 	uint32_t key;
 	char data[2];
 
@@ -152,7 +153,7 @@ Test(object, mkey_follows_its_pages_and_its_bounds)
 	cr_assert_eq(mkey_read(&rig->dev, pd, key, RIG_IOVA - 1, data, 2), -EACCES);
 	cr_assert_eq(mkey_read(&rig->dev, pd, key, RIG_IOVA + 4095, data, 2), -EACCES);
 	cr_assert_eq(mkey_read(&rig->dev, pd, key ^ 1, RIG_IOVA, data, 2), -EACCES);
-	cr_assert_eq(mkey_read(&rig->dev, NULL, key, RIG_IOVA, data, 2), -EACCES);
+	cr_assert_eq(mkey_read(&rig->dev, &other_pd, key, RIG_IOVA, data, 2), -EACCES);
 
 	ifc_set64(create_mkey_in, request_mkey(rig), memory_key_mkey_entry.len,
 		  2 * ADAPTER_PAGE_SIZE);

@@ -76,7 +76,6 @@ uint8_t *request_modify_qp(struct rig *rig, uint16_t opcode, uint32_t qpn)
 	uint8_t *in = rig_begin(rig, opcode, IFC_SIZE(rst2init_qp_in), IFC_SIZE(rst2init_qp_out));
 
 	ifc_set(rst2init_qp_in, in, qpn, qpn);
-	ifc_set(rst2init_qp_in, in, qpc.pd, rig->pd);
 	ifc_set(rst2init_qp_in, in, qpc.primary_address_path.vhca_port_num, PORT_NUMBER);
 	return in;
 }

@@ -3,6 +3,7 @@
 #ifndef TESTS_UNIT_MLX5SIM_RIG_H
 #define TESTS_UNIT_MLX5SIM_RIG_H
 
+#include "common/compiler.h"
 #include "common/mlx5_commands.h"
 #include "vm/mlx5sim/device.h"
 #include "vm/mlx5sim/firmware/cq.h"
@@ -51,7 +52,7 @@ struct rig {
 
 /* Aborts if the rig itself cannot go on. */
 #define rig_require(condition) ((condition) ? (void)0 : rig_abort(#condition, __FILE__, __LINE__))
-__attribute__((noreturn)) void rig_abort(const char *condition, const char *file, int line);
+__noreturn void rig_abort(const char *condition, const char *file, int line);
 
 /* @properties may be NULL. Opening stops at the command queue; booting makes one of each queue. */
 void rig_open(struct rig *rig, const char *properties);

@@ -111,7 +111,7 @@ int mkey_read(struct device *dev, const struct object *pd, uint32_t key, uint64_
 	const struct mkey *mkey = mkey_find(dev, key);
 	const uint8_t *mkc;
 
-	if (!mkey || mkey->pd != pd)
+	if (!mkey || (pd && mkey->pd != pd))
 		return -EACCES;
 	mkc = mkey->context;
 	if (ifc_get(mkc, mkc, mkey_7_0) != (uint8_t)key || ifc_get(mkc, mkc, free) ||

@@ -22,7 +22,10 @@ struct mkey *mkey_find(struct device *dev, uint32_t key);
 /* Makes the key's buffer follow its context, after that has changed. */
 void mkey_update_range(struct mkey *mkey);
 
-/* Reads for a QP in @pd. -EACCES unless the key allows it; -EFAULT outside guest memory. */
+/*
+ * Reads for a QP in @pd, which is NULL for the driver's UMR QP. -EACCES unless
+ * the key allows it; -EFAULT outside guest memory.
+ */
 int mkey_read(struct device *dev, const struct object *pd, uint32_t key, uint64_t address,
 	      void *data, size_t size);
 

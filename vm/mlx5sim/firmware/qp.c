@@ -98,6 +98,7 @@ static int setup(struct device *dev, struct command *cmd, struct object *object)
 	ifc_set(qpc, qpc, state, MLX5_QPC_STATE_RST);
 	if (!is_modelled(ifc_get(qpc, qpc, st)) || ifc_get(create_qp_in, cmd->in, input_qpn))
 		return refuse(cmd, REFUSE_NOT_MODELLED);
+	/* The driver gives its own UMR QP no PD, and uses it on the keys of all. */
 	if (ifc_get(qpc, qpc, st) != MLX5_QPC_ST_REG_UMR) {
 		qp->pd = object_hold(dev, cmd, object, OBJECT_PD, ifc_get(qpc, qpc, pd));
 		if (!qp->pd)

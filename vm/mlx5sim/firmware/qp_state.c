@@ -122,13 +122,6 @@ int cmd_modify_qp(struct device *dev, struct command *cmd)
 			ifc_copy(qpc, ifc_at(rst2init_qp_in, cmd->in, qpc), attributes[i].field);
 	if (!is_valid(qpc))
 		return refuse(cmd, REFUSE_PARAMETER);
-	/* The driver's UMR QP names its PD only now. */
-	if (!qp->pd) {
-		ifc_set(qpc, qpc, pd, ifc_get(rst2init_qp_in, cmd->in, qpc.pd));
-		qp->pd = object_hold(dev, cmd, &qp->object, OBJECT_PD, ifc_get(qpc, qpc, pd));
-		if (!qp->pd)
-			return -EREMOTEIO;
-	}
 	ifc_set(qpc, qpc, state, transition->to);
 	memcpy(qp->context, qpc, sizeof(qpc));
 	return 0;

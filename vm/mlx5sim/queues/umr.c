@@ -45,8 +45,7 @@ static bool may_change(const struct qp *qp, const struct mkey *mkey, const struc
 		      ifc_get(sim_umr_control, control, fail_unless_free))
 		return false;
 	/* Only the driver's own UMR QP reaches across protection domains. */
-	return ifc_get(qpc, qp->context, st) == MLX5_QPC_ST_REG_UMR ||
-	       (mkey->pd == qp->pd && new_pd == qp->pd);
+	return !qp->pd || (mkey->pd == qp->pd && new_pd == qp->pd);
 }
 
 static enum cqe_syndrome load_translations(struct device *dev, const struct qp *qp,
