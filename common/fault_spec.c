@@ -9,10 +9,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "compiler.h"
 #include "mlx5_commands.h"
 
 #define MAX_ERRNO 4095
 #define MAX_DELAY_MS 3600000
+#define MAX_POINT_LENGTH 40
 
 static const char *const kernel_points[] = {
 	"alloc_context", "alloc_pd",  "reg_mr",	   "create_cq", "create_qp",
@@ -60,7 +62,7 @@ struct parser {
 	size_t error_size;
 };
 
-__attribute__((format(printf, 2, 3))) static int reject(struct parser *p, const char *format, ...)
+__printf(2, 3) static int reject(struct parser *p, const char *format, ...)
 {
 	va_list args;
 
@@ -77,8 +79,8 @@ static size_t distance(const char *typed, const char *name)
 		CASE_COST = 1,
 		EDIT_COST = FAULT_SPEC_MAX
 	};
-	size_t length = strlen(typed);
-	size_t row[FAULT_SPEC_MAX];
+	size_t length = strnlen(typed, MAX_POINT_LENGTH);
+	size_t row[MAX_POINT_LENGTH + 1];
 
 	for (size_t i = 0; i <= length; i++)
 		row[i] = i * EDIT_COST;
@@ -99,17 +101,28 @@ static size_t distance(const char *typed, const char *name)
 	return row[length];
 }
 
+struct guess {
+	const char *name;
+	size_t distance;
+};
+
+static void consider(struct guess *best, const char *typed, const char *name)
+{
+	struct guess guess = { name, distance(typed, name) };
+
+	if (guess.distance < best->distance)
+		*best = guess;
+}
+
 static const char *nearest_point(const char *typed)
 {
-	const char *best = kernel_points[0];
+	struct guess best = { kernel_points[0], SIZE_MAX };
 
 	for (const char *const *point = kernel_points; *point; point++)
-		if (distance(typed, *point) < distance(typed, best))
-			best = *point;
+		consider(&best, typed, *point);
 	for (const struct mlx5_name *command = mlx5_command_names; command->name; command++)
-		if (distance(typed, command->name) < distance(typed, best))
-			best = command->name;
-	return best;
+		consider(&best, typed, command->name);
+	return best.name;
 }
 
 static int parse_point(struct parser *p, const char *name)

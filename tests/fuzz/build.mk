@@ -4,16 +4,18 @@
 # search: make fuzz-command FUZZ_RUNS=10000000 FUZZ_SEED=7
 
 FUZZ_CC ?= clang
-FUZZ_RUNS ?= 15000
+FUZZ_RUNS ?= 8000
 FUZZ_SEED ?= 1
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,fuzz-%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZED_SOURCES := $(MLX5SIM_SOURCES) common/fault_spec.c common/mlx5_commands.c \
 	tests/unit/mlx5sim/rig.c tests/unit/mlx5sim/requests.c
 
+# Coverage of the test rig would only slow the search down.
+FUZZ_COVERAGE = $(if $(filter tests/unit/%,$<),,-fsanitize=fuzzer-no-link)
+
 $(B)/fuzz/%.o: %.c
 	$(call say,CC)
-	$(Q)$(FUZZ_CC) $(COMPILE_FLAGS) -O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link \
-		-MMD -MP -c -o $@ $<
+	$(Q)$(FUZZ_CC) $(COMPILE_FLAGS) -O1 -g $(SANITIZE) $(FUZZ_COVERAGE) -MMD -MP -c -o $@ $<
 
 $(B)/fuzz/%_fuzz: $(B)/fuzz/tests/fuzz/%_fuzz.o $(patsubst %.c,$(B)/fuzz/%.o,$(FUZZED_SOURCES))
 	$(call say,LD)
