@@ -1,23 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "vm/host/emulator.h"
 
-#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
 
 #include "common/alloc.h"
+#include "common/file.h"
 #include "vm/host/process.h"
 #include "vm/host/supplies.h"
 
 #define QEMU "qemu-system-x86_64"
 
+/* Older versions exit with 0 for a device that they lack, so it takes the text. */
 static bool host_has_vfio_user(void)
 {
-	__autoclose int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	__autoclose int output = memfd_create("help", MFD_CLOEXEC);
 	__autofree_strings struct strings argv = {};
+	__autofree char *help = NULL;
 	pid_t pid;
 
 	strings_add_all(&argv, QEMU, "-device", "vfio-user-pci,help");
-	pid = process_start(&argv, &(struct process_options){ .output = nowhere });
-	return pid > 0 && !process_wait(pid);
+	pid = process_start(&argv, &(struct process_options){ .output = output });
+	if (pid > 0 && !process_wait(pid))
+		help = read_file("/proc/self/fd/%d", output);
+	return help && strstr(help, "socket=");
 }
 
 int choose_emulator(bool vfio_user, struct strings *argv, struct strings *variables)

@@ -104,9 +104,10 @@ static void add_adapter(struct strings *argv, const struct environment *env, con
 	add_option(argv, "-object", "memory-backend-memfd,id=ram,share=on,size=%" PRIu64 "M",
 		   env->memory / MIB);
 	strings_add_all(argv, "-machine", "memory-backend=ram");
-	add_option(argv, "-device",
-		   "{\"driver\":\"vfio-user-pci\",\"socket\":{\"type\":\"fd\",\"str\":\"%d\"}}",
-		   sim->device);
+	add_option(
+		argv, "-device",
+		"{\"driver\":\"vfio-user-pci\",\"socket\":{\"type\":\"unix\",\"path\":\"/proc/self/fd/%d\"}}",
+		sim->device);
 	add_port(argv, SIM_PORT, sim->control);
 }
 

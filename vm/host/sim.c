@@ -4,9 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 
+#include "common/file.h"
 #include "common/message.h"
 #include "vm/host/layout.h"
 #include "vm/host/process.h"
@@ -32,28 +35,48 @@ int sim_check(const char *properties)
 	return 0;
 }
 
-/* Returns the model's end, and keeps QEMU's in *@ours. */
-static int add_socket(struct strings *argv, const char *option, int *ours)
+/*
+ * QEMU connects only to a path. It gets a descriptor for the socket's file, which
+ * goes on working through /proc once the name is gone: nobody else can connect,
+ * and nothing is left to clean up.
+ */
+static int listen_for_qemu(struct sim *sim)
 {
-	int ends[2];
+	int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), err = 0;
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	char folder[] = "/tmp/mlx5repro.XXXXXX";
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return fail_errno("cannot make a socket for mlx5sim");
-	*ours = ends[0];
-	strings_addf(argv, "%s=%d", option, ends[1]);
-	return ends[1];
+	if (!mkdtemp(folder)) {
+		close_variable(&listener);
+		return fail_errno("cannot make mlx5sim's socket in /tmp");
+	}
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s/socket", folder);
+	if (!bind(listener, (struct sockaddr *)&address, sizeof(address)) && !listen(listener, 1))
+		sim->device = open(address.sun_path, O_PATH | O_CLOEXEC);
+	if (sim->device < 0) {
+		err = fail_errno("cannot listen on %s", address.sun_path);
+		close_variable(&listener);
+	}
+	remove_tree(folder);
+	return err ?: listener;
 }
 
 int sim_start(struct sim *sim, const struct environment *env, int console)
 {
+	__autoclose int device = listen_for_qemu(sim), control = -1;
 	__autofree_strings struct strings argv = {};
-	__autoclose int device = -1, control = -1;
+	int ends[2];
+
+	if (device < 0)
+		return device;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return fail_errno("cannot make mlx5sim's control socket");
+	sim->control = ends[0];
+	control = ends[1];
 
 	add_program(&argv);
-	device = add_socket(&argv, "--fd", &sim->device);
-	control = add_socket(&argv, "--control-fd", &sim->control);
-	if (device < 0 || control < 0)
-		return -EMFILE;
+	strings_addf(&argv, "--fd=%d", device);
+	strings_addf(&argv, "--control-fd=%d", control);
 	for_each_string(properties, &env->sim)
 		strings_add_all(&argv, "--set", properties);
 

@@ -9,7 +9,7 @@
 
 struct sim {
 	pid_t pid;
-	/* QEMU's ends of its two sockets, until sim_release_sockets(). */
+	/* For QEMU: the file of the socket to connect to, and a control stream; until sim_release_sockets(). */
 	int device, control;
 	/* A memory file with the trace of commands, unless the user named a file for it. */
 	int trace;

@@ -24,7 +24,7 @@ static void print_help(void)
 	puts("Usage: mlx5sim (--fd N | --socket PATH) [OPTION...]\n"
 	     "Simulates a ConnectX adapter for QEMU's vfio-user-pci device, until QEMU exits.\n"
 	     "\n"
-	     "  --fd N               serve vfio-user on this connected socket\n"
+	     "  --fd N               serve vfio-user on this socket, connected or listening\n"
 	     "  --socket PATH        listen for QEMU here\n"
 	     "  --control-fd N       take control requests on this stream\n"
 	     "  --control PATH       listen for control clients here\n"

@@ -60,14 +60,17 @@ static int not_inherited(int fd)
 
 static int open_vmm(struct server *server, const struct endpoint *vmm)
 {
-	int flags;
+	int flags, listening = 0;
 
 	if (vmm->path)
 		return listen_on(vmm->path, &server->vmm_listener);
 	flags = fcntl(vmm->fd, F_GETFL);
 	if (flags < 0 || fcntl(vmm->fd, F_SETFL, flags & ~O_NONBLOCK))
 		return not_inherited(vmm->fd);
-	server->vmm = vmm->fd;
+	/* QEMU takes only a path to connect to, so a parent that starts both must listen. */
+	getsockopt(vmm->fd, SOL_SOCKET, SO_ACCEPTCONN, &listening,
+		   &(socklen_t){ sizeof(listening) });
+	*(listening ? &server->vmm_listener : &server->vmm) = vmm->fd;
 	return 0;
 }
 

@@ -79,28 +79,43 @@ use_suites() {
 		die "cannot read Debian's package lists ($*); check the network and apt's mirror"
 }
 
-# Reads apt's --print-uris lines; prints each file's path once it is whole and
-# matches the signed index. apt-helper continues a partial file.
+# download URI NAME HASH: apt-helper continues a partial file, and checks the whole.
+download() {
+	local partial=$downloads/$2.partial
+
+	# It sets a file that fails its checksum aside, so a second try starts afresh.
+	for _ in 1 2; do
+		if /usr/lib/apt/apt-helper "${apt_options[@]}" download-file "$1" "$partial" "$3" \
+			>&2 </dev/null; then
+			mv "$partial" "$downloads/$2"
+			return
+		fi
+		rm -f "$partial.FAILED"
+	done
+	return 1
+}
+
+# Reads apt's --print-uris lines. Links each file into this folder, where another
+# recipe that wants it too cannot remove it, and prints its name.
 fetch_uris() {
 	local uri name hash
 
 	while read -r uri name _ hash; do
 		[[ $uri == \'* ]] || continue
 		[[ $hash == SHA* ]] || die "the index has no strong checksum for $name"
-		(
+		{
 			flock 7
-			[ ! -e "$downloads/$name" ] || exit 0
-			# A second try starts afresh: apt sets a file that fails its checksum aside.
-			for _ in 1 2; do
-				/usr/lib/apt/apt-helper "${apt_options[@]}" download-file "${uri//\'/}" \
-					"$downloads/$name.partial" "$hash" >&2 </dev/null &&
-					exec mv "$downloads/$name.partial" "$downloads/$name"
-				rm -f "$downloads/$name.partial.FAILED"
-			done
-			exit 1
-		) 7>"$downloads/.lock" || die "cannot download $name; run again to continue"
-		echo "$downloads/$name"
+			[ -e "$downloads/$name" ] || download "${uri//\'/}" "$name" "$hash" ||
+				die "cannot download $name; run again to continue"
+			ln "$downloads/$name" . 2>/dev/null || cp "$downloads/$name" .
+		} 7>"$downloads/.lock"
+		echo "$name"
 	done
+}
+
+# A download is kept until it has been unpacked, in case that is interrupted.
+discard() {
+	flock "$downloads/.lock" rm -f "./$1" "$downloads/$1"
 }
 
 # dependency PACKAGE REGEX: the dependency of a metapackage that matches.
@@ -118,7 +133,7 @@ unpack_uris() {
 	fetch_uris | while read -r deb; do
 		dpkg-deb -x "$deb" "$1"
 		dpkg-deb -W "$deb" >>packages
-		rm -f "$deb"
+		discard "$deb"
 	done
 }
 
@@ -135,7 +150,7 @@ unpack_source() {
 	tarball=$(apt-get "${apt_options[@]}" source --print-uris "$2" | grep '\.orig\.tar\.[a-z2]* ' |
 		fetch_uris)
 	mkdir "$1"
-	tar -C "$1" --strip-components=1 --no-same-owner -xf "$tarball"
+	tar -C "$1" --strip-components=1 --no-same-owner -xf "./$tarball"
 	basename "${tarball%.orig.tar.*}" | tr _ '\t' >>packages
-	rm -f "$tarball"
+	discard "$tarball"
 }
