@@ -41,3 +41,10 @@ bool kmsg_read(int fd, char line[KMSG_LINE_SIZE])
 		 microseconds % 1000000, (int)strcspn(text, "\n"), text);
 	return true;
 }
+
+const char *kernel_message(const char *line)
+{
+	const char *stamp_end = *line == '[' ? strstr(line, "] ") : NULL;
+
+	return stamp_end ? stamp_end + 2 : line;
+}

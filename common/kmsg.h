@@ -14,4 +14,7 @@ int kmsg_open(void);
 /* The next message, as dmesg prints it but with no newline. False if there is none yet. */
 bool kmsg_read(int fd, char line[KMSG_LINE_SIZE]);
 
+/* Such a line, or one from the console, without its time stamp. */
+const char *kernel_message(const char *line);
+
 #endif

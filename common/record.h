@@ -9,6 +9,7 @@
  *   expected VERDICT        from the scenario's known data
  *   known TEXT              why that is expected
  *   control VERDICT NAME
+ *   kernel-fault PATTERN    the trigger starts, and this WARN or oops is its symptom
  *   evidence TEXT
  *   injected SPEC
  *   reason TEXT

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "common/strings.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "common/alloc.h"
@@ -79,4 +80,11 @@ const char *after_prefix(const char *text, const char *prefix)
 	size_t length = strlen(prefix);
 
 	return strncmp(text, prefix, length) ? NULL : text + length;
+}
+
+bool contains_pattern(const char *text, const char *pattern)
+{
+	__autofree char *anywhere = format("*%s*", pattern);
+
+	return !fnmatch(anywhere, text, 0);
 }

@@ -37,4 +37,7 @@ void strings_free(struct strings *list);
 /* What follows @prefix in @text, or NULL if it does not start so. */
 const char *after_prefix(const char *text, const char *prefix);
 
+/* Whether any part of @text matches a shell pattern. */
+bool contains_pattern(const char *text, const char *pattern);
+
 #endif

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "common/alloc.h"
+#include "common/kmsg.h"
 #include "common/printable.h"
 #include "common/signal_name.h"
 #include "user/runner/kernel_log.h"
@@ -18,9 +19,10 @@ static void add_line(struct strings *lines, const char *line)
 		strings_add(lines, line);
 }
 
-void judge_record(void *judge, const char *line, size_t length)
+void judge_record(void *context, const char *line, size_t length)
 {
-	struct result *result = ((struct judge *)judge)->result;
+	struct judge *judge = context;
+	struct result *result = judge->result;
 	__autofree char *record = printable(line, length);
 	char *text = record;
 	const char *key = strsep(&text, " ");
@@ -35,6 +37,8 @@ void judge_record(void *judge, const char *line, size_t length)
 		reformat(&result->reason, "%s", text);
 	} else if (!strcmp(key, "known")) {
 		reformat(&result->known, "%s", text);
+	} else if (!strcmp(key, "kernel-fault") && !judge->kernel_fault) {
+		reformat(&judge->awaited_fault, "%s", text);
 	} else if (!strcmp(key, "evidence")) {
 		add_line(&result->evidence, text);
 	} else if (!strcmp(key, "injected") && !strings_contain(&result->injected, text)) {
@@ -88,13 +92,23 @@ static void judge_exit(struct judge *judge, const struct job_end *end)
 			 WEXITSTATUS(end->status));
 }
 
-void judge_end(struct judge *judge, const struct job_end *end)
+/* Then the damage that followed is no news, even if the scenario did not live to tell. */
+static bool fault_is_symptom(struct judge *judge)
 {
-	__autofree char *leaks = strings_join(&end->leaks, ", ");
+	struct result *result = judge->result;
 
-	for_each_string(check, &end->unchecked)
-		strings_addf(&judge->result->evidence, "not checked: %s", check);
-	judge_exit(judge, end);
+	if (!judge->kernel_fault || !judge->awaited_fault ||
+	    !contains_pattern(judge->kernel_fault, judge->awaited_fault))
+		return false;
+	if (result->verdict == UNKNOWN) {
+		result->verdict = REPRODUCED;
+		strings_add(&result->evidence, judge->kernel_fault);
+	}
+	return result->verdict == REPRODUCED;
+}
+
+static void judge_damage(struct judge *judge, const struct job_end *end, const char *leaks)
+{
 	if (end->leaks.count)
 		overrule(judge, "leaked %s", leaks);
 	if (end->stuck)
@@ -105,15 +119,37 @@ void judge_end(struct judge *judge, const struct job_end *end)
 	else if (end->taint & TAINT_FAULTS)
 		overrule(judge, "the kernel reported a fault (new taint 0x%lx); see dmesg",
 			 end->taint & TAINT_FAULTS);
+}
 
-	judge->damaged = end->leaks.count || end->stuck || judge->kernel_fault ||
-			 (end->taint & TAINT_FAULTS);
+static void close_case(struct judge *judge, bool damaged)
+{
+	judge->damaged = damaged;
 	free(judge->kernel_fault);
+	free(judge->awaited_fault);
+}
+
+void judge_end(struct judge *judge, const struct job_end *end)
+{
+	__autofree char *leaks = strings_join(&end->leaks, ", ");
+
+	if (!fault_is_symptom(judge)) {
+		judge_exit(judge, end);
+		judge_damage(judge, end, leaks);
+	} else if (end->leaks.count) {
+		strings_addf(&judge->result->evidence, "left behind: %s", leaks);
+	}
+	for_each_string(check, &end->unchecked)
+		strings_addf(&judge->result->evidence, "not checked: %s", check);
+	close_case(judge, end->leaks.count || end->stuck || judge->kernel_fault ||
+				  (end->taint & TAINT_FAULTS));
 }
 
 void judge_loss(struct judge *judge, const char *loss)
 {
-	overrule(judge, "%s%s%s", loss, judge->kernel_fault ? ": " : "", judge->kernel_fault ?: "");
-	judge->damaged = true;
-	free(judge->kernel_fault);
+	if (fault_is_symptom(judge))
+		strings_addf(&judge->result->evidence, "then %s", loss);
+	else
+		overrule(judge, "%s%s%s", loss, judge->kernel_fault ? ": " : "",
+			 judge->kernel_fault ?: "");
+	close_case(judge, true);
 }

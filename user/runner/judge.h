@@ -11,8 +11,8 @@
 
 struct judge {
 	struct result *result;
-	/* The first fault in the kernel log. */
-	char *kernel_fault;
+	/* The first fault in the kernel log, and the pattern of one that is the symptom. */
+	char *kernel_fault, *awaited_fault;
 	/* Whether later scenarios need a fresh kernel. */
 	bool damaged;
 };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/compiler.h"
+#include "common/kmsg.h"
 
 /* Anchored, since drivers say "WARNING" and "BUG" about lesser things. */
 static const char *const faults[] = {
@@ -33,13 +34,6 @@ static const char *const faults[] = {
 	"INFO: task * blocked for more than *",
 	"*INFO: rcu_* stall*",
 };
-
-const char *kernel_message(const char *line)
-{
-	const char *stamp_end = *line == '[' ? strstr(line, "] ") : NULL;
-
-	return stamp_end ? stamp_end + 2 : line;
-}
 
 bool is_kernel_fault(const char *line)
 {

@@ -35,7 +35,7 @@ void enter_rdma_cgroup(struct trial *t, const char *limits)
 	must_succeed(t, write_file(members, "0"), members);
 }
 
-void remove_rdma_cgroup(void)
+void remove_rdma_cgroup(const char *device)
 {
 	__autofree char *cgroup = cgroup_of(getpid());
 	double deadline = now() + REMOVAL_SECONDS;

@@ -11,6 +11,6 @@ bool can_make_rdma_cgroup(void);
 void enter_rdma_cgroup(struct trial *t, const char *limits);
 
 /* For the scenario's clean_up. */
-void remove_rdma_cgroup(void);
+void remove_rdma_cgroup(const char *device);
 
 #endif

@@ -25,7 +25,7 @@ pid_t start_child(struct trial *t, child_fn body, void *context)
 	return pid;
 }
 
-void end_if_child_did(struct trial *t)
+static void end_if_child_did(struct trial *t)
 {
 	if (t->ending != STILL_RUNNING)
 		end_trial(t, t->ending);
@@ -51,15 +51,36 @@ void in_child(struct trial *t, child_fn body, void *context)
 	wait_child(t, start_child(t, body, context));
 }
 
-static void sleep_forever(struct trial *t, void *unused)
+struct holder {
+	child_fn body;
+	void *context;
+	int ready[2];
+};
+
+static void run_and_hold(struct trial *t, void *context)
 {
+	const struct holder *holder = context;
+
+	if (holder->body)
+		holder->body(t, holder->context);
+	close(holder->ready[1]);
 	for (;;)
 		pause();
 }
 
-pid_t start_sleeper(struct trial *t)
+pid_t start_holder(struct trial *t, child_fn body, void *context)
 {
-	return start_child(t, sleep_forever, NULL);
+	struct holder holder = { .body = body, .context = context };
+	pid_t pid;
+	char byte;
+
+	must(t, !pipe2(holder.ready, O_CLOEXEC), "pipe");
+	pid = start_child(t, run_and_hold, &holder);
+	close(holder.ready[1]);
+	must(t, !TEMP_FAILURE_RETRY(read(holder.ready[0], &byte, 1)), "waiting for a child");
+	close(holder.ready[0]);
+	end_if_child_did(t);
+	return pid;
 }
 
 void kill_child(struct trial *t, pid_t pid)

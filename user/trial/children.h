@@ -17,11 +17,11 @@ void in_child(struct trial *t, child_fn body, void *context);
 pid_t start_child(struct trial *t, child_fn body, void *context);
 void wait_child(struct trial *t, pid_t pid);
 
-/* Ends this process too, if a child that has not been waited for has ended the trial. */
-void end_if_child_did(struct trial *t);
-
-/* Forks a child that only sleeps, until the trial ends or kill_child() is called. */
-pid_t start_sleeper(struct trial *t);
+/*
+ * Forks a child that runs @body, if there is one, and then holds what it has until
+ * the trial ends or kill_child() is called. Returns once @body has.
+ */
+pid_t start_holder(struct trial *t, child_fn body, void *context);
 void kill_child(struct trial *t, pid_t pid);
 
 /* A body for in_child(): execs this scenario, which goes on in its after_exec function. */

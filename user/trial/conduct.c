@@ -64,7 +64,11 @@ static void run_trigger(const struct trial_settings *settings, struct finding *f
 	__autofree char *name = in_variant(settings, "the trigger"), *text = NULL;
 	struct trial_report report;
 
+	if (scenario.symptom.kernel_fault)
+		record("kernel-fault", "%s", scenario.symptom.kernel_fault);
 	run_named(name, scenario.trigger, settings, &report);
+	for_each_string(fault, &report.injected)
+		record("injected", "%s", fault);
 	text = in_variant(settings, report.text);
 	/* A control may take another way; the trigger must go where the symptom is. */
 	if (report.verdict == ABSENT && !after_prefix(report.step, scenario.symptom.call))

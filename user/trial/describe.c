@@ -16,11 +16,12 @@ static int check_descriptor(void)
 
 	if (!scenario.summary || !scenario.trigger || !scenario.controls[0].run)
 		return fail(-EINVAL, "a scenario needs a summary, a trigger and a control");
-	if (!symptom->call ||
-	    !!symptom->error + !!symptom->signal + symptom->hang + !!symptom->observation != 1)
-		return fail(
-			-EINVAL,
-			"a symptom needs its call, and one of error, signal, hang and observation");
+	if (!symptom->call || !!symptom->error + !!symptom->signal + symptom->hang +
+					      !!symptom->observation + !!symptom->kernel_fault !=
+				      1)
+		return fail(-EINVAL, "a symptom needs its call, and exactly one kind of failure");
+	if ((symptom->kernel_log || symptom->kernel_fault) && !(scenario.needs & NEED_KERNEL_LOG))
+		return fail(-EINVAL, "a symptom in the kernel log needs NEED_KERNEL_LOG");
 	for (size_t i = 0; i < MAX_KNOWN && scenario.known[i].when; i++)
 		if (conditions_hold(scenario.known[i].when, &(struct facts){}) < 0)
 			return fail(

@@ -2,7 +2,6 @@
 #include "isolate.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -21,6 +20,7 @@
 #include "common/printable.h"
 #include "common/reaper.h"
 #include "crash.h"
+#include "firmware.h"
 #include "outcome.h"
 
 #define TRIAL_SECONDS 30
@@ -34,7 +34,7 @@
 struct isolation {
 	struct trial *t;
 	pid_t pid;
-	int output, children, kmsg;
+	int output, children;
 	struct lines lines;
 	size_t line_count;
 	struct sightings seen;
@@ -43,6 +43,11 @@ struct isolation {
 static unsigned int trial_seconds(void)
 {
 	return scenario.seconds ?: TRIAL_SECONDS;
+}
+
+static const char *kernel_pattern(void)
+{
+	return scenario.symptom.kernel_fault ?: scenario.symptom.kernel_log;
 }
 
 unsigned int longest_trial_seconds(void)
@@ -108,9 +113,7 @@ static void start(struct isolation *iso, trial_fn run)
 
 static void look_for(const char *pattern, const char *line, char **sighting)
 {
-	__autofree char *anywhere = pattern && !*sighting ? format("*%s*", pattern) : NULL;
-
-	if (anywhere && !fnmatch(anywhere, line, 0))
+	if (pattern && !*sighting && contains_pattern(line, pattern))
 		*sighting = copy_string(line);
 }
 
@@ -195,8 +198,8 @@ static void read_kernel_log(struct isolation *iso)
 	char line[KMSG_LINE_SIZE];
 
 	do
-		while (!iso->seen.kernel_log && kmsg_read(iso->kmsg, line))
-			look_for(scenario.symptom.kernel_log, line, &iso->seen.kernel_log);
+		while (!iso->seen.kernel_log && kmsg_read(iso->t->kmsg, line))
+			look_for(kernel_pattern(), line, &iso->seen.kernel_log);
 	while (!iso->seen.kernel_log && retry_until(deadline));
 }
 
@@ -211,11 +214,26 @@ static void fill_report(const struct isolation *iso, unsigned int stuck,
 		report->verdict = BROKEN;
 		reformat(&report->text, "%s; then it could not be killed", report->text);
 	}
-	strings_add_all(&report->notes, iso->seen.kernel_log);
+	if (!scenario.symptom.kernel_fault)
+		strings_add_all(&report->notes, iso->seen.kernel_log);
 	if (t->ending == CRASHED && *t->crash.libraries)
 		strings_addf(&report->notes, "stack: %s", t->crash.libraries);
 	for (unsigned int i = 0; i < t->note_count; i++)
 		strings_add(&report->notes, t->notes[i]);
+}
+
+static void account_for_faults(const struct trial *t, struct trial_report *report)
+{
+	if (t->health_failure)
+		strings_add(&report->injected, "health fatal");
+	for (unsigned int i = 0; i < t->fault_count; i++) {
+		strings_add(&report->injected, t->faults[i]);
+		if (report->verdict != SKIPPED && fault_hits(t->faults[i]) <= 0) {
+			report->verdict = BROKEN;
+			reformat(&report->text, "%s; the fault %s never fired", report->text,
+				 t->faults[i]);
+		}
+	}
 }
 
 static struct trial *new_trial(const struct trial_settings *settings)
@@ -227,6 +245,7 @@ static struct trial *new_trial(const struct trial_settings *settings)
 		give_up("make a trial's state");
 	t = map_trial(fd);
 	t->fd = fd;
+	t->kmsg = kernel_pattern() ? kmsg_open() : -1;
 	t->timeout_scale = settings->timeout_scale;
 	snprintf(t->device, sizeof(t->device), "%s", settings->device ?: "");
 	snprintf(t->variant, sizeof(t->variant), "%s", settings->variant ?: "");
@@ -237,7 +256,6 @@ void run_isolated(trial_fn run, const struct trial_settings *settings, struct tr
 {
 	struct isolation iso = {
 		.t = new_trial(settings),
-		.kmsg = scenario.symptom.kernel_log ? kmsg_open() : -1,
 		.lines = { .on_line = on_output_line, .context = &iso },
 	};
 	unsigned int stuck;
@@ -250,16 +268,17 @@ void run_isolated(trial_fn run, const struct trial_settings *settings, struct tr
 	lines_flush(&iso.lines);
 	if (iso.line_count > LINES_PASSED_ON)
 		printf("#   (%zu more lines left out)\n", iso.line_count - LINES_PASSED_ON);
-	if (iso.kmsg >= 0)
+	if (iso.t->kmsg >= 0)
 		read_kernel_log(&iso);
-	if (scenario.clean_up)
-		scenario.clean_up();
 	fill_report(&iso, stuck, report);
+	account_for_faults(iso.t, report);
+	if (scenario.clean_up)
+		scenario.clean_up(iso.t->device);
 
 	free(iso.seen.output);
 	free(iso.seen.kernel_log);
 	close_variable(&iso.output);
-	close_variable(&iso.kmsg);
+	close_variable(&iso.t->kmsg);
 	close(iso.children);
 	close(iso.t->fd);
 	munmap(iso.t, sizeof(*iso.t));
@@ -270,4 +289,5 @@ void trial_report_free(struct trial_report *report)
 	free(report->text);
 	free(report->step);
 	strings_free(&report->notes);
+	strings_free(&report->injected);
 }

@@ -16,7 +16,7 @@ struct trial_report {
 	char *text;
 	/* The last step's text, or "". */
 	char *step;
-	struct strings notes;
+	struct strings notes, injected;
 };
 
 /* The trial's output is passed on as KTAP diagnostics, up to a limit. */

@@ -5,6 +5,7 @@
 
 #include "cgroup.h"
 #include "common/file.h"
+#include "common/kmsg.h"
 #include "common/machine.h"
 #include "common/memlock.h"
 #include "common/record.h"
@@ -51,6 +52,20 @@ static bool is_simulated(const char *device)
 	return has_sim();
 }
 
+static bool is_mlx5(const char *device)
+{
+	__autofree char *driver = device ? rdma_driver(device) : NULL;
+
+	return driver && !strcmp(driver, "mlx5_ib");
+}
+
+static bool can_read_kernel_log(const char *device)
+{
+	__autoclose int log = kmsg_open();
+
+	return log >= 0;
+}
+
 static bool may_destroy(const char *device)
 {
 	return !strcmp(getenv(DESTRUCTIVE_ENV) ?: "", "1");
@@ -62,12 +77,15 @@ static const struct {
 	const char *text;
 } known_needs[] = {
 	{ NEED_VERBS, has_device, "an RDMA device" },
+	{ NEED_MLX5, is_mlx5, "an mlx5 adapter (--target sim)" },
+	{ NEED_SIM, is_simulated, "the simulated adapter (--target sim)" },
+	{ NEED_FIRMWARE_FAULTS, is_simulated, "firmware faults (--target sim)" },
 	{ NEED_TRAFFIC, carries_traffic, "a port that carries traffic" },
 	{ NEED_RDMA_CM, has_rdma_cm, "rdma_cm" },
 	{ NEED_IPC_LOCK, has_real_ipc_lock, "CAP_IPC_LOCK, as root has" },
 	{ NEED_HUGE_PAGES, has_huge_pages, "two free huge pages (vm.nr_hugepages)" },
 	{ NEED_RDMA_CGROUP, has_rdma_cgroup, "root, and the rdma controller on in cgroup v2" },
-	{ NEED_SIM, is_simulated, "the simulated adapter (--target sim)" },
+	{ NEED_KERNEL_LOG, can_read_kernel_log, "to read the kernel log, as root can" },
 	{ NEED_DESTRUCTIVE, may_destroy, "--destructive" },
 };
 

@@ -8,17 +8,24 @@
 #include "privilege.h"
 #include "state.h"
 
-struct ibv_context *try_open_device(struct trial *t)
+/* The list is never freed, since that would end the device too. A trial is short. */
+struct ibv_device *find_device(struct trial *t)
 {
-	struct ibv_device **devices = ibv_get_device_list(NULL), **device = devices;
+	struct ibv_device **device = ibv_get_device_list(NULL);
 
-	must(t, devices, "ibv_get_device_list");
+	must(t, device, "ibv_get_device_list");
 	while (*device && strcmp(ibv_get_device_name(*device), t->device) != 0)
 		device++;
-	if (!*device)
+	return *device;
+}
+
+struct ibv_context *try_open_device(struct trial *t)
+{
+	struct ibv_device *device = find_device(t);
+
+	if (!device)
 		skip(t, "needs libibverbs' provider for %s (ibverbs-providers)", t->device);
-	/* The list is not freed, so that errno stays the call's own. A trial is short. */
-	return ibv_open_device(*device);
+	return ibv_open_device(device);
 }
 
 struct ibv_context *open_device(struct trial *t)

@@ -13,7 +13,10 @@
 /* For queues whose size is not the point. */
 #define SMALL_QUEUE 16
 
-/* The chosen device. Every call makes a new context. */
+/* The chosen device, or NULL if libibverbs does not list it. */
+struct ibv_device *find_device(struct trial *t);
+
+/* Every call makes a new context. */
 struct ibv_context *try_open_device(struct trial *t);
 struct ibv_context *open_device(struct trial *t);
 

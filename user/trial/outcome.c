@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "common/kmsg.h"
 #include "common/signal_name.h"
 #include "common/strings.h"
 #include "step.h"
@@ -98,6 +99,11 @@ enum verdict trial_outcome(const struct trial *t, const struct symptom *symptom,
 	*text = is_about_step ? format("%s: %s", t->step, ending) :
 				format("after %s: %s", t->step, ending);
 
+	/* An oops kills the caller and a WARN does not, so any ending goes with those. */
+	if (symptom->kernel_fault && seen->kernel_log && after_prefix(t->step, symptom->call)) {
+		reformat(text, "%s: %s", t->step, kernel_message(seen->kernel_log));
+		return REPRODUCED;
+	}
 	if (t->ending == RETURNED && !t->stepper)
 		return ABSENT;
 	if (after_prefix(t->step, symptom->call) && ending_matches(t, symptom))
@@ -116,6 +122,9 @@ char *describe_symptom(const struct symptom *symptom)
 		text = format("%s during %s", signal_name(symptom->signal).text, symptom->call);
 	else if (symptom->hang)
 		text = format("%s does not return", symptom->call);
+	else if (symptom->kernel_fault)
+		text = format("on %s, the kernel logs \"%s\"", symptom->call,
+			      symptom->kernel_fault);
 	else
 		text = format("after %s, %s", symptom->call, symptom->observation);
 

@@ -27,9 +27,13 @@ enum need {
 	NEED_DESTRUCTIVE = 1 << 6,
 	/* It sets the limits or the health of the simulated adapter. */
 	NEED_SIM = 1 << 7,
+	NEED_MLX5 = 1 << 8,
+	/* It calls inject_fault() on a firmware command. */
+	NEED_FIRMWARE_FAULTS = 1 << 9,
+	NEED_KERNEL_LOG = 1 << 10,
 };
 
-/* Set @call and one of @error, @signal, @hang and @observation. The rest narrow it further. */
+/* Set @call and one of @error, @signal, @hang, @observation and @kernel_fault. */
 struct symptom {
 	/* The critical step: how its text starts. */
 	const char *call;
@@ -39,6 +43,8 @@ struct symptom {
 	bool hang;
 	/* What observed() reports, in words. */
 	const char *observation;
+	/* A pattern for the first line of a WARN or an oops. The damage that follows is excused. */
+	const char *kernel_fault;
 
 	/* With @signal: a library on the stack, and whether the address was marked DONTFORK. */
 	const char *library;
@@ -81,7 +87,7 @@ struct scenario {
 	/* Where exec_again() arrives. */
 	trial_fn after_exec;
 	/* Undoes what would outlive a trial's processes. Runs after each, however it ended. */
-	void (*clean_up)(void);
+	void (*clean_up)(const char *device);
 };
 
 extern const struct scenario scenario;

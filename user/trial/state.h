@@ -11,6 +11,7 @@
 
 #define TEXT_SIZE 320
 #define MAX_NOTES 8
+#define MAX_FAULTS 4
 
 enum ending {
 	STILL_RUNNING,
@@ -39,6 +40,8 @@ struct trial {
 	double timeout_scale;
 	/* The descriptor of this memory, for exec_again(). */
 	int fd;
+	/* The supervisor's kernel log, if the symptom has a line in it; else -1. */
+	int kmsg;
 
 	/* The latest step. @stepper is the thread inside it, else 0. */
 	char step[TEXT_SIZE];
@@ -52,6 +55,9 @@ struct trial {
 	struct crash crash;
 	char notes[MAX_NOTES][TEXT_SIZE];
 	unsigned int note_count;
+	char faults[MAX_FAULTS][TEXT_SIZE];
+	unsigned int fault_count;
+	bool health_failure;
 };
 
 __noreturn void end_trial(struct trial *t, enum ending ending);

@@ -31,7 +31,7 @@ static void write_after_fork(struct trial *t, int sharing, enum arrangement orde
 
 	if (order == REGISTER_THEN_FORK)
 		mr = reg_mr(t, loop.pd, buffer, length);
-	start_sleeper(t);
+	start_holder(t, NULL, NULL);
 	mr = mr ?: reg_mr(t, loop.pd, buffer, length);
 	*(volatile uint8_t *)&buffer[MARKER_SIZE] = 1;
 

@@ -14,7 +14,7 @@ static void close_after_fork(struct trial *t, bool child_lives)
 	pid_t child;
 
 	reg_mr(t, pd, map_filled(t, LENGTH, 0), LENGTH);
-	child = start_sleeper(t);
+	child = start_holder(t, NULL, NULL);
 	if (!child_lives)
 		kill_child(t, child);
 	close_device_step(t, pd->context);

@@ -6,52 +6,35 @@
  */
 #include "trial.h"
 
-struct worker {
-	bool posts_work;
-	int ready[2];
-};
-
-static void work_until_killed(struct trial *t, void *context)
+static void post_writes(struct trial *t, void *count)
 {
 	struct ibv_qp_attr failed = { .qp_state = IBV_QPS_ERR };
-	const struct worker *worker = context;
 	struct loopback loop;
 
 	connect_loopback(t, &loop, open_pd(t), NULL);
 	/* With a peer that never answers, the writes stay outstanding. */
 	must_succeed(t, ibv_modify_qp(loop.receiver, &failed, IBV_QP_STATE), "ibv_modify_qp");
-	for (int i = 0; worker->posts_work && i < SMALL_QUEUE; i++)
+	for (int i = 0; i < *(int *)count; i++)
 		post_write(t, &loop, loop.source, page_size(), 0);
-	close(worker->ready[1]);
-	pause();
 }
 
-static void kill_worker(struct trial *t, bool posts_work)
+static void kill_worker(struct trial *t, int writes)
 {
-	struct worker worker = { .posts_work = posts_work };
-	pid_t pid;
-	char byte;
+	pid_t worker = start_holder(t, post_writes, &writes);
 
-	must(t, !pipe(worker.ready), "pipe");
-	pid = start_child(t, work_until_killed, &worker);
-	close(worker.ready[1]);
-	must(t, !read(worker.ready[0], &byte, 1), "waiting for the worker");
-	end_if_child_did(t);
-
-	begin_step(t, "reaping a killed process with %d writes outstanding",
-		   posts_work ? SMALL_QUEUE : 0);
-	kill_child(t, pid);
+	begin_step(t, "reaping a killed process with %d writes outstanding", writes);
+	kill_child(t, worker);
 	end_step(t, 0);
 }
 
 static void busy(struct trial *t)
 {
-	kill_worker(t, true);
+	kill_worker(t, SMALL_QUEUE);
 }
 
 static void idle(struct trial *t)
 {
-	kill_worker(t, false);
+	kill_worker(t, 0);
 }
 
 const struct scenario scenario = {

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Every registration takes a memory key from the adapter, however small it is.
+ * A process that leaks registrations of one page stays far below any memlock
+ * limit, and starves every other process on the machine.
+ */
+#include "firmware.h"
+#include "hoard.h"
+#include "trial.h"
+
+static char byte;
+
+static void *hoard_mr(struct trial *t, struct ibv_pd *pd, struct ibv_cq *cq)
+{
+	return try_reg_mr(pd, &byte, 1);
+}
+
+static void register_after_hoarder(struct trial *t, bool lets_go)
+{
+	struct ibv_pd *pd = open_pd(t);
+
+	/* The driver may take keys and queues of its own at its first registration. */
+	reg_mr(t, pd, &byte, 1);
+	exhaust_adapter(t, "mkey", hoard_mr, lets_go);
+	begin_step(t, "ibv_reg_mr(1 byte) as root");
+	end_step_with(t, try_reg_mr(pd, &byte, 1));
+}
+
+static void exhausted(struct trial *t)
+{
+	register_after_hoarder(t, false);
+}
+
+static void holder_lets_go(struct trial *t)
+{
+	register_after_hoarder(t, true);
+}
+
+const struct scenario scenario = {
+	.summary = "Another process holds the adapter's memory keys, and registration fails",
+	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK,
+	.symptom = { .call = "ibv_reg_mr", .error = ENOMEM },
+	.trigger = exhausted,
+	.controls = { CONTROL(holder_lets_go) },
+	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.clean_up = restore_adapter,
+};

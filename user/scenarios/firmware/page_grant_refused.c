@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Firmware asks the driver for host pages as objects are created. If the grant
+ * fails, it has nowhere to put the next QP and answers "no resources". The job
+ * sees EAGAIN, far below every limit that the device advertises.
+ */
+#include "firmware.h"
+#include "trial.h"
+
+#define QPS 400
+
+static void pages_granted(struct trial *t)
+{
+	struct ibv_pd *pd = open_pd(t);
+	struct ibv_cq *cq = create_cq(t, pd->context);
+
+	for (int i = 1; i <= QPS; i++) {
+		begin_step(t, "ibv_create_qp number %d", i);
+		end_step_with(t, try_create_qp(pd, cq, 1));
+	}
+}
+
+static void grant_refused(struct trial *t)
+{
+	inject_fault(t, "MANAGE_PAGES:op_mod=1,status=0x4,times=-1");
+	pages_granted(t);
+}
+
+const struct scenario scenario = {
+	.summary = "Firmware gets no more pages, and QP creation fails with EAGAIN",
+	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK | NEED_DESTRUCTIVE,
+	.symptom = { .call = "ibv_create_qp", .error = EAGAIN },
+	.trigger = grant_refused,
+	.controls = { CONTROL(pages_granted) },
+	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.clean_up = restore_adapter,
+};

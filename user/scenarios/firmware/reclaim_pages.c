@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * Firmware borrows host pages for its objects, and offers them back when those
+ * are destroyed. In a bad state it then refuses the driver's request for them.
+ * No privilege or limit of the job's has any part in it. Reported on NVIDIA's
+ * developer forum in December 2020, where only a reboot helped.
+ *
+ * Linux 5.10 logs the failure. Newer kernels only count it, in debugfs.
+ */
+#include <glob.h>
+
+#include "common/file.h"
+#include "firmware.h"
+#include "kernel_log.h"
+#include "trial.h"
+
+#define FAULT "MANAGE_PAGES:op_mod=2,status=0x4,syndrome=0xe8912,times=-1"
+#define COUNTER "fw_pages_reclaim_discard"
+#define QPS 200
+
+/* -1 if this kernel has no such counter. */
+static long discarded_pages(void)
+{
+	long total = -1;
+	glob_t files;
+
+	if (glob("/sys/kernel/debug/mlx5/*/pages/" COUNTER, 0, NULL, &files))
+		return total;
+	total = 0;
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		__autofree char *text = read_file("%s", files.gl_pathv[i]);
+
+		total += strtol(text ?: "", NULL, 10);
+	}
+	globfree(&files);
+	return total;
+}
+
+static void hold_qps(struct trial *t, void *unused)
+{
+	struct ibv_pd *pd = open_pd(t);
+	struct ibv_cq *cq = create_cq(t, pd->context);
+
+	for (int i = 0; i < QPS; i++)
+		create_qp(t, pd, cq);
+}
+
+static void release_qps(struct trial *t, const char *fault)
+{
+	long before = discarded_pages();
+	double deadline;
+	pid_t holder;
+	int log;
+
+	limit_memlock(t, RLIM_INFINITY);
+	holder = start_holder(t, hold_qps, NULL);
+	if (fault)
+		inject_fault(t, fault);
+	if (fault && before < 0)
+		await_log_quota(t);
+	log = watch_kernel_log(t);
+
+	begin_step(t, "releasing %d QPs as root, %s", QPS, memlock_text());
+	kill_child(t, holder);
+	end_step(t, 0);
+
+	if (before < 0 && await_kernel_line(t, log, "MANAGE_PAGES(0x108) op_mod(0x2) failed", 1) &&
+	    await_kernel_line(t, log, "failed reclaiming pages", 1) &&
+	    await_kernel_line(t, log, "reclaim fail", 1))
+		observed(t, "the driver logs that it failed reclaiming pages");
+	for (deadline = trial_deadline(t, 1); before >= 0 && retry_until(deadline);)
+		if (discarded_pages() > before)
+			observed(t, COUNTER " rose by %ld; this kernel does not log it",
+				 discarded_pages() - before);
+}
+
+static void bad_system_state(struct trial *t)
+{
+	release_qps(t, FAULT);
+}
+
+static void healthy_firmware(struct trial *t)
+{
+	release_qps(t, NULL);
+}
+
+const struct scenario scenario = {
+	.summary = "Firmware refuses to give pages back, whoever asks",
+	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK |
+		 NEED_DESTRUCTIVE,
+	.symptom = { .call = "releasing", .observation = "the driver reports a failed reclaim" },
+	.trigger = bad_system_state,
+	.controls = { CONTROL(healthy_firmware) },
+	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.clean_up = restore_adapter,
+};

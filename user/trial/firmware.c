@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "firmware.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/deadline.h"
+#include "common/file.h"
+#include "common/machine.h"
+#include "common/message.h"
+#include "common/sim_control.h"
+#include "state.h"
+
+#define DRIVER "/sys/bus/pci/drivers/mlx5_core"
+#define RETURN_SECONDS 60
+
+void tell_adapter(struct trial *t, const char *request)
+{
+	__autofree_strings struct strings reply = {};
+	int err = sim_request(&reply, "%s", request);
+
+	if (err)
+		broken(t, "the simulated adapter did not take '%s': %s", request,
+		       reply.count ? reply.items[reply.count - 1] : error_name(-err));
+}
+
+void inject_fault(struct trial *t, const char *spec)
+{
+	__autofree char *request = format("fault %s", spec);
+
+	if (t->fault_count == MAX_FAULTS)
+		broken(t, "more than %d faults", MAX_FAULTS);
+	tell_adapter(t, request);
+	snprintf(t->faults[t->fault_count++], sizeof(t->faults[0]), "%s", spec);
+}
+
+void inject_health_failure(struct trial *t)
+{
+	tell_adapter(t, "health fatal");
+	t->health_failure = true;
+}
+
+long fault_hits(const char *spec)
+{
+	return sim_count("faults", spec);
+}
+
+void limit_adapter(struct trial *t, const char *kind, unsigned int spare)
+{
+	long used = sim_count("objects", kind);
+	__autofree char *request = format("set max_%s=%ld", kind, used + spare);
+
+	must_succeed(t, used < 0 ? used : 0, "counting the adapter's objects");
+	tell_adapter(t, request);
+	note(t, "the simulated adapter has max_%s=%ld", kind, used + spare);
+}
+
+static int rebind(const char *device, double deadline)
+{
+	__autofree char *link = format(RDMA_DEVICES "/%s/device", device),
+			*function = realpath(link, NULL);
+	int err = function ? 0 : -errno;
+
+	err = err ?: write_file(DRIVER "/unbind", basename(function));
+	err = err ?: write_file(DRIVER "/bind", basename(function));
+	while (!err && !active_rdma_port(device))
+		err = retry_until(deadline) ? 0 : -ETIMEDOUT;
+	return err;
+}
+
+void rebind_adapter(struct trial *t)
+{
+	must_succeed(t, rebind(t->device, trial_deadline(t, RETURN_SECONDS)),
+		     "rebinding mlx5_core");
+}
+
+static bool adapter_works(struct trial *t)
+{
+	struct ibv_device *device = find_device(t);
+	struct ibv_context *context = device ? ibv_open_device(device) : NULL;
+	bool works = context && ibv_alloc_pd(context);
+
+	if (context)
+		ibv_close_device(context);
+	return works;
+}
+
+void await_adapter(struct trial *t)
+{
+	double deadline = trial_deadline(t, RETURN_SECONDS);
+
+	while (!active_rdma_port(t->device) || !adapter_works(t))
+		if (!retry_until(deadline))
+			broken(t, "%s did not come back", t->device);
+}
+
+void restore_adapter(const char *device)
+{
+	sim_request(NULL, "reset");
+}
+
+void restart_adapter(const char *device)
+{
+	int err;
+
+	restore_adapter(device);
+	err = rebind(device, now() + RETURN_SECONDS);
+	if (err)
+		inform("cannot rebind %s: %s", device, strerror(-err));
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* Making an mlx5 adapter's firmware refuse, stall or fail. */
+#ifndef TRIAL_FIRMWARE_H
+#define TRIAL_FIRMWARE_H
+
+#include "objects.h"
+
+/* Arms a fault SPEC, and has the result say so. A trial whose fault never fires is broken. */
+void inject_fault(struct trial *t, const char *spec);
+
+/* Has the simulated firmware stop with a fatal error, and the result say so. */
+void inject_health_failure(struct trial *t);
+
+/* How often a SPEC has fired, or a negative errno. */
+long fault_hits(const char *spec);
+
+/* Sends the simulated adapter a request of docs/mlx5sim.md. */
+void tell_adapter(struct trial *t, const char *request);
+
+/* Lowers its limit for "qp", "cq", "mkey" or "uar" to those in use and @spare more. */
+void limit_adapter(struct trial *t, const char *kind, unsigned int spare);
+
+/* Detaches the driver from the adapter, attaches it again and waits for the port. */
+void rebind_adapter(struct trial *t);
+
+/* Waits until a new context on the device works, after a recovery. */
+void await_adapter(struct trial *t);
+
+/* For clean_up: disarms every fault and lifts every limit. */
+void restore_adapter(const char *device);
+
+/* For clean_up: the same, and then gives the driver a fresh start. */
+void restart_adapter(const char *device);
+
+#endif

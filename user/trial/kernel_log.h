@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The kernel log, as a trial reads it for itself. Patterns are as for the shell. */
+#ifndef TRIAL_KERNEL_LOG_H
+#define TRIAL_KERNEL_LOG_H
+
+#include "step.h"
+
+/* Starts following the log. The scenario needs NEED_KERNEL_LOG. */
+int watch_kernel_log(struct trial *t);
+
+/* The next line that contains @pattern, within @seconds; or NULL. It is added to the evidence. */
+const char *await_kernel_line(struct trial *t, int log, const char *pattern, double seconds);
+
+/*
+ * Waits until a rate-limited message will be printed again, whatever came before.
+ * Only what is logged from then on can be the symptom.
+ */
+void await_log_quota(struct trial *t);
+
+#endif
