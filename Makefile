@@ -67,11 +67,21 @@ UNIT_TESTS :=
 -include user/build.mk vm/build.mk vm/mlx5sim/build.mk tests/build.mk
 -include $(shell find $(B)/obj $(B)/checked -name '*.d' 2>/dev/null)
 
-.PHONY: all lint clean
+.PHONY: all setup repro lint clean
 all: $(PROGRAMS)
+
+setup:
+	$(Q)ci/install-packages run
+
+# The second target runs even if the first has news.
+repro: setup
+	$(Q)$(MAKE) -j$(JOBS) all
+	$(Q)status=0; for target in rxe sim; do \
+		echo; $(BIN)/mlx5repro run --target $$target || status=$$?; done; exit $$status
 
 # make lint FILES='a.c b.h' checks those alone.
 lint:
+	$(Q)ci/install-packages run check lint
 	$(Q)ci/lint $(FILES) -- $(COMPILE_FLAGS)
 
 clean:

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "fault_spec.h"
+#include "common/fault_spec.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
-#include "compiler.h"
-#include "mlx5_commands.h"
+#include "common/compiler.h"
+#include "common/mlx5_commands.h"
+#include "common/nearest.h"
 
 #define MAX_ERRNO 4095
 #define MAX_DELAY_MS 3600000
@@ -72,57 +72,15 @@ __printf(2, 3) static int reject(struct parser *p, const char *format, ...)
 	return -EINVAL;
 }
 
-/* Edit distance. A wrong case costs less than a wrong letter, but is not free. */
-static size_t distance(const char *typed, const char *name)
-{
-	enum {
-		CASE_COST = 1,
-		EDIT_COST = FAULT_SPEC_MAX
-	};
-	size_t length = strnlen(typed, MAX_POINT_LENGTH);
-	size_t row[MAX_POINT_LENGTH + 1];
-
-	for (size_t i = 0; i <= length; i++)
-		row[i] = i * EDIT_COST;
-	for (; *name; name++) {
-		size_t diagonal = row[0];
-
-		row[0] += EDIT_COST;
-		for (size_t i = 1; i <= length; i++) {
-			unsigned char a = typed[i - 1], b = *name;
-			size_t replace = diagonal;
-
-			if (a != b)
-				replace += tolower(a) == tolower(b) ? CASE_COST : EDIT_COST;
-			diagonal = row[i];
-			row[i] = MIN(replace, MIN(row[i], row[i - 1]) + EDIT_COST);
-		}
-	}
-	return row[length];
-}
-
-struct guess {
-	const char *name;
-	size_t distance;
-};
-
-static void consider(struct guess *best, const char *typed, const char *name)
-{
-	struct guess guess = { name, distance(typed, name) };
-
-	if (guess.distance < best->distance)
-		*best = guess;
-}
-
 static const char *nearest_point(const char *typed)
 {
-	struct guess best = { kernel_points[0], SIZE_MAX };
+	struct nearest nearest = { .wanted = typed };
 
 	for (const char *const *point = kernel_points; *point; point++)
-		consider(&best, typed, *point);
+		nearest_offer(&nearest, *point);
 	for (const struct mlx5_name *command = mlx5_command_names; command->name; command++)
-		consider(&best, typed, command->name);
-	return best.name;
+		nearest_offer(&nearest, command->name);
+	return nearest.name;
 }
 
 static int parse_point(struct parser *p, const char *name)

@@ -7,22 +7,30 @@
 
 #include "common/alloc.h"
 
+/* Case only breaks ties: create_qp and CREATE_QP are both names. */
+#define EDIT_COST 1024
+
+static size_t replacement_cost(unsigned char a, unsigned char b)
+{
+	return tolower(a) == tolower(b) ? a != b : EDIT_COST;
+}
+
 static size_t edit_distance(const char *from, const char *to)
 {
 	size_t length = strlen(to);
 	__autofree size_t *row = zalloc((length + 1) * sizeof(*row));
 
 	for (size_t j = 0; j <= length; j++)
-		row[j] = j;
+		row[j] = j * EDIT_COST;
 	for (; *from; from++) {
-		size_t diagonal = row[0]++;
+		size_t diagonal = row[0];
 
+		row[0] += EDIT_COST;
 		for (size_t j = 1; j <= length; j++) {
-			size_t replaced = diagonal + (tolower((unsigned char)*from) !=
-						      tolower((unsigned char)to[j - 1]));
+			size_t replaced = diagonal + replacement_cost(*from, to[j - 1]);
 
 			diagonal = row[j];
-			row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+			row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + EDIT_COST);
 		}
 	}
 	return row[length];

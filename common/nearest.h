@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
-/* Finds the valid name that a mistyped one is closest to, whatever its letter case. */
+/* Finds the valid name that a mistyped one is closest to. */
 #ifndef COMMON_NEAREST_H
 #define COMMON_NEAREST_H
 

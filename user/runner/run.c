@@ -252,8 +252,7 @@ static int carry_out(struct run *run)
 			-EIO,
 			"the run is unfinished; once that is mended, finish it with --resume --out %s",
 			run->out.path);
-	terminal_summary(&run->terminal, &run->report,
-			 run->request->out ? run->out.path : LATEST_RESULTS);
+	terminal_summary(&run->terminal, &run->report, run->out.path);
 	return 0;
 }
 

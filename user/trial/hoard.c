@@ -17,8 +17,8 @@ static void hoard(struct trial *t, void *context)
 	while (create(t, pd, cq))
 		if (++count == MOST_OBJECTS)
 			broken(t, "the adapter's limit was not reached");
-	must(t, count && errno == ENOMEM, "filling the adapter");
-	note(t, "another process holds %u", count);
+	must(t, count, "filling the adapter");
+	note(t, "another process holds %u, and then got %s", count, error_name(errno));
 }
 
 pid_t start_hoarder(struct trial *t, hoard_fn create)

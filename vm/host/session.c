@@ -18,7 +18,7 @@
 
 #define BOOT_SECONDS 60
 /* The agent sends something every second, but for a few while it cleans up after a job. */
-#define SILENCE_SECONDS 45
+#define SILENCE_SECONDS 30
 #define SHORTEST_SILENCE_SECONDS 10
 #define TICK_MS 250
 #define CONSOLE_LINES_SHOWN 40

@@ -2,7 +2,7 @@
 /*
  * Each device context takes doorbell pages (UARs) from a small pool. With a
  * context for every process or thread the pool runs dry, and a new process fails
- * on its way to its first CQ.
+ * on its way to its first CQ. libmlx5 reports that as EINVAL.
  */
 #include "firmware.h"
 #include "hoard.h"
@@ -36,7 +36,7 @@ static void holder_lets_go(struct trial *t)
 const struct scenario scenario = {
 	.summary = "Other contexts hold the adapter's UARs, and a new one cannot start",
 	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK,
-	.symptom = { .call = "ibv_open_device", .error = ENOMEM },
+	.symptom = { .call = "ibv_open_device", .error = EINVAL, .or_error = ENOMEM },
 	.trigger = exhausted,
 	.controls = { CONTROL(holder_lets_go) },
 	.known = { KNOWN_EVERYWHERE(REPRODUCED) },

@@ -2,7 +2,7 @@
 /*
  * The driver logs a failed command only if it is the kernel's own. libmlx5 opens
  * a DEVX context when it can, whose commands are not, so on a current system a
- * full adapter gives ENOMEM and a clean kernel log.
+ * full adapter gives ENOMEM, and the kernel log has no status or syndrome for it.
  */
 #include <infiniband/mlx5dv.h>
 
@@ -45,10 +45,10 @@ static void with_devx(struct trial *t)
 }
 
 const struct scenario scenario = {
-	.summary = "With DEVX, a full adapter gives ENOMEM and the kernel logs nothing",
+	.summary = "With DEVX, a full adapter gives ENOMEM and the driver does not log why",
 	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_SIM,
 	.symptom = { .call = "ibv_create_qp",
-		     .observation = "it has failed and nothing is logged" },
+		     .observation = "it has failed and the command is not logged" },
 	.trigger = with_devx,
 	.controls = { CONTROL(without_devx) },
 	.known = { KNOWN_EVERYWHERE(REPRODUCED) },

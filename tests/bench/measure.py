@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""What the benchmarks share. Each figure is a ratio of two things measured in the same run."""
+import os
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("MLX5REPRO_BUILD", "build")
+PROGRAM = BUILD / "bin/mlx5repro"
+
+
+def output_of(*command, **options):
+    return subprocess.run([str(word) for word in command], check=True, text=True, timeout=3600,
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options).stdout
+
+
+def seconds(action):
+    start = time.monotonic()
+    action()
+    return time.monotonic() - start
+
+
+def medians(*actions, rounds=3):
+    """Takes the actions in turn, so that a change in the machine's load meets them all."""
+    times = [[seconds(action) for action in actions] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times)]
+
+
+def show(what, value, target, detail):
+    print(f"{what:<48} {value:7.2f}  target {target:<4g} {'met' if value <= target else 'MISSED':<6}"
+          f"  {detail}", flush=True)
+
+
+def show_ratio(what, ours, theirs, target, unit="s"):
+    show(what, ours / theirs, target, f"{ours:.3g} {unit} against {theirs:.3g} {unit}")

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+PYTHON ?= /usr/bin/python3
+TEST_RESULTS := $(B)/test-results
+KSELFTEST_PATH ?= $(B)/kselftest
+
+# The model's tests, and the fault syntax's, have an executable of their own.
+UNIT_SOURCES := $(filter-out %/fault_spec_test.c,$(wildcard tests/unit/*_test.c))
+UNIT_TESTS += $(B)/tests/harness_test
+$(B)/tests/harness_test: $(call checked_objects,$(UNIT_SOURCES) $(HARNESS_SOURCES) \
+		user/trial/known.c user/trial/outcome.c user/trial/step.c) $(CHECKED_COMMON)
+	$(call link_checked,-lcriterion $(HARNESS_LIBRARIES))
+
+# Scenarios that misbehave on purpose, or that need no device, to try the harness with.
+$(eval $(call catalogue_rules,$(sort $(wildcard tests/guest/scenarios/*/*.c)),$(B)/tests/scenarios))
+
+$(B)/tests/bench/%: $(B)/obj/tests/bench/%.o $(COMMON)
+	$(call link,-libverbs)
+
+TEST_PROGRAMS += $(B)/tests/scenarios/catalogue
+BENCH_PROGRAMS += $(patsubst %.c,$(B)/%,$(wildcard tests/bench/*.c))
+
+.PHONY: test-programs bench-programs kselftest check check-full bench
+test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)
+bench-programs: all $(TEST_PROGRAMS) $(BENCH_PROGRAMS)
+
+kselftest:
+	$(Q)ci/install-packages run check
+	$(Q)$(MAKE) -j$(JOBS) all
+	$(Q)framework=$$($(BIN)/mlx5repro fetch kselftest) && \
+		tests/kselftest/install "$$framework" $(LIBEXEC)/scenarios "$(KSELFTEST_PATH)"
+
+check: SELECTION := not full
+check check-full: kselftest
+	$(Q)$(MAKE) -j$(JOBS) test-programs
+	$(Q)$(MAKE) -j$(JOBS) fuzz
+	$(Q)MLX5REPRO_BUILD=$(B) $(PYTHON) -B tests/check.py $(TEST_RESULTS) '$(SELECTION)' $(UNIT_TESTS)
+
+# make bench BENCH='boot sim' runs those alone.
+BENCH ?= $(patsubst tests/bench/%_bench.py,%,$(sort $(wildcard tests/bench/*_bench.py)))
+bench:
+	$(Q)ci/install-packages run check bench
+	$(Q)$(MAKE) -j$(JOBS) bench-programs
+	$(Q)for name in $(BENCH); do \
+		MLX5REPRO_BUILD=$(B) $(PYTHON) -B tests/bench/$${name}_bench.py || exit; done

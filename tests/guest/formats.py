@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""Reads a run's reports with parsers that are not ours, and checks that they agree."""
+import json
+import re
+import subprocess
+
+import junitparser
+import tap.parser
+
+
+def kind(result):
+    if result["verdict"] in ("skipped", "broken"):
+        return result["verdict"]
+    return "pass" if result["expected"] in ("unknown", result["verdict"]) else "unexpected"
+
+
+def identity(result):
+    return result["name"] + (f".{result['repeat']}" if "repeat" in result else "")
+
+
+def check_ktap(path, results):
+    lines = list(tap.parser.Parser().parse_file(str(path)))
+    assert [line.expected_tests for line in lines if line.category == "plan"] == [len(results)]
+    assert [(line.description, line.ok, line.skip) for line in lines if line.category == "test"] == [
+        (identity(r), kind(r) in ("pass", "skipped"), kind(r) == "skipped") for r in results]
+
+    prove = subprocess.run(["prove", "--exec", "cat", path], capture_output=True, text=True)
+    assert f"Tests={len(results)}," in prove.stdout and "Parse errors" not in prove.stdout
+    assert (prove.returncode == 0) == all(kind(r) in ("pass", "skipped") for r in results)
+
+
+def check_junit(path, results):
+    subprocess.run(["xmllint", "--noout", path], check=True)
+    (suite,) = junitparser.JUnitXml.fromfile(str(path))
+    kinds = {junitparser.Skipped: "skipped", junitparser.Error: "broken",
+             junitparser.Failure: "unexpected"}
+    assert [(case.name, kinds[type(case.result[0])] if case.result else "pass")
+            for case in suite] == [(identity(r), kind(r)) for r in results]
+    assert [case.system_out or "" for case in suite] == ["\n".join(r["evidence"]) for r in results]
+    counts = [sum(kind(r) == k for r in results) for k in ("unexpected", "broken", "skipped")]
+    assert [suite.tests, suite.failures, suite.errors, suite.skipped] == [len(results), *counts]
+
+
+def check_terminal(text, results):
+    shown = re.findall(r"^(reproduced|absent|skipped|broken) +(\S+)", text, re.MULTILINE)
+    assert shown == [(r["verdict"], identity(r)) for r in results]
+    counts = [sum(r["verdict"] == v for r in results) for v in ("reproduced", "absent", "skipped")]
+    assert "{} reproduced, {} absent, {} skipped".format(*counts) in text
+
+
+def check_reports_agree(folder, terminal):
+    document = json.loads((folder / "results.json").read_text())
+    assert document["format"] == 1
+    check_ktap(folder / "results.ktap", document["results"])
+    check_junit(folder / "junit.xml", document["results"])
+    check_terminal(terminal, document["results"])
+    return document

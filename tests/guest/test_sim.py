@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""The simulated adapter under Debian's own drivers."""
+import re
+
+import pytest
+from product import in_guest, mlx5repro
+
+# $objects prints the model's counts. One descriptor must both ask and listen.
+CONTROL = """
+    port=/dev/$(basename "$(dirname "$(grep -l mlx5sim /sys/class/virtio-ports/*/name)")")
+    objects() { echo objects >&3; while read -r line <&3 && [ "$line" != ok ]; do
+        printf '%s, ' "$line"; done; echo; }
+    exec 3<>"$port"
+"""
+
+
+@pytest.mark.parametrize("kernel", ["5.10", "6.1", "6.12"])
+def test_an_active_port_through_ten_reloads(kernel):
+    output = in_guest(CONTROL + """
+        ibv_devinfo -v
+        for cycle in $(seq 10); do
+            echo loaded: "$(objects)"
+            rmmod mlx5_ib mlx5_core
+            echo unloaded: "$(objects)"
+            modprobe mlx5_ib
+        done
+        ibv_devinfo
+        echo taint: "$(cat /proc/sys/kernel/tainted)"
+        echo complaints:
+        dmesg --level emerg,alert,crit,err,warn | grep -iE 'mlx|infiniband|WARNING' || true
+        """, "--target", "sim", "--kernel", kernel)
+    assert output.count("PORT_ACTIVE") == 2 and "mlx5_0" in output
+    loaded = re.findall(r"^loaded: (.*)", output, re.M)
+    unloaded = re.findall(r"^unloaded: (.*)", output, re.M)
+    assert len(loaded) == len(unloaded) == 10
+    assert len(set(loaded)) == 1 and "pages 0" not in loaded[0]
+    assert set(re.findall(r"\d+", "".join(unloaded))) == {"0"}
+    assert output.endswith("taint: 0\ncomplaints:\n")
+
+
+def test_faults_properties_and_trace_from_the_command_line(tmp_path):
+    trace = tmp_path / "trace"
+    done = mlx5repro("exec", "--target", "sim", "--sim", "devx=off,max_qp=256", "--trace", trace,
+                     "--fault", "CREATE_CQ:status=0x8,syndrome=0x123,nth=2",
+                     "--fault", "CREATE_RMP:nth=99", "--", "sh", "-c", """
+        ibv_devinfo -v | grep -w max_qp
+        for i in 1 2; do echo "try $i"; timeout 3 ibv_rc_pingpong 2>&1 | grep "Couldn't"; done
+        dmesg | grep CREATE_CQ""")
+    assert re.search(r"max_qp:\s+256\ntry 1\ntry 2\nCouldn't create CQ\n.*syndrome \(0x123\)",
+                     done.stdout), done.stdout + done.stderr
+    assert "CREATE_RMP:nth=99 never fired" in done.stderr and "CREATE_CQ" not in done.stderr
+    assert "syndrome=0x123" in trace.read_text()

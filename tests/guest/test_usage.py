@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""Wrong usage is refused by name, before any guest starts or any result is touched."""
+import json
+import re
+
+import pytest
+from product import SCENARIOS, mlx5repro
+
+
+def test_every_command_has_help_with_an_example():
+    commands = re.findall(r"^  ([a-z]+)  ", mlx5repro("--help").stdout, re.MULTILINE)
+    assert {"list", "explain", "run", "exec"} <= set(commands)
+    for command in commands:
+        done = mlx5repro(command, "--help")
+        assert done.returncode == 0 and f"Example:\n  mlx5repro {command}" in done.stdout
+
+
+@pytest.mark.parametrize("arguments, status, named", [
+    ("frobnicate", 2, "'frobnicate'"),
+    ("run --frobnicate", 2, "'--frobnicate'"),
+    ("run -xyz", 2, "'-x'"),
+    ("run --kernel", 2, "--kernel needs a value"),
+    ("run memlock.reg_mrs", 2, "the nearest is memlock.reg_mr"),
+    ("run memlock nothing.*", 2, "'nothing.*'"),
+    ("run --kernel 2.6", 2, "'2.6'"),
+    ("run --target moon", 2, "'moon'"),
+    ("run --device mlx9_9", 2, "'mlx9_9'"),
+    ("run --target host --device mlx9_9 memlock", 2, "'mlx9_9'"),
+    ("run --target host --kernel 6.1", 2, "--kernel"),
+    ("run --stack /no/such/prefix", 2, "/no/such/prefix"),
+    ("run --sim max_qp=9", 2, "--target sim"),
+    ("run --target sim --sim max_qq=9", 2, "max_qq"),
+    ("run --memory 12Q", 2, "'12Q'"),
+    ("run --cpus 0", 2, "--cpus"),
+    ("run --repeat -1", 2, "--repeat"),
+    ("run --timeout-scale nan", 2, "--timeout-scale"),
+    ("run --expect broken", 2, "'broken'"),
+    ("run --resume", 2, "results/latest"),
+    ("run --bisect", 128, "--expect"),
+    ("run --frobnicate --bisect --expect absent", 128, "'--frobnicate'"),
+    ("run --out /proc/results", 3, "/proc/results"),
+    ("run --out /dev/null", 3, "/dev/null"),
+    ("list nothing", 2, "'nothing'"),
+    ("explain", 2, "one scenario"),
+    ("explain fork.child_srq", 2, "'fork.child_srq'"),
+    ("fetch everything", 2, "'everything'"),
+    ("exec --frobnicate", 125, "'--frobnicate'"),
+    ("exec --memlock lots true", 125, "'lots'"),
+    ("exec --rw /no/such/folder true", 125, "/no/such/folder"),
+    ("exec --target sim --fault CREATE_QQ true", 125, "CREATE_"),
+])
+def test_refusal(arguments, status, named, tmp_path):
+    done = mlx5repro(*arguments.split(), cwd=tmp_path, timeout=60)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert named in done.stderr
+    assert not list(tmp_path.glob("results/*"))
+
+
+def test_a_users_text_cannot_drive_the_terminal():
+    assert "\\x1b[2J" in mlx5repro("explain", "\x1b[2J").stderr
+
+
+def test_list_selects_by_family_and_glob():
+    def names(*patterns):
+        listing = json.loads(mlx5repro("list", "--json", *patterns).stdout)
+        return [scenario["name"] for scenario in listing["scenarios"]]
+
+    assert set(names()) == {path.name for path in SCENARIOS.glob("*.*")}
+    assert names("fork") == names("fork.*") == [n for n in names() if n.startswith("fork.")]
+    assert names("memlock.reg_mr", "*.reg_mr") == ["memlock.reg_mr"]
+
+
+def test_explain_gives_mechanism_controls_and_fix():
+    text = mlx5repro("explain", "fork.child_create_srq").stdout
+    for part in ("doorbell", "SIGSEGV", "fork_and_exec", "5a11b68ca6a9"):
+        assert part in text

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "outcome.h"
+
+#include <criterion/criterion.h>
+#include <errno.h>
+#include <signal.h>
+
+#include "known.h"
+
+static enum verdict verdict_of(const struct trial *t, const struct symptom *symptom)
+{
+	__autofree char *text = NULL;
+
+	return trial_outcome(t, symptom, &(struct sightings){}, &text);
+}
+
+Test(outcome, a_crash_must_match_in_every_part)
+{
+	struct symptom symptom = { .call = "ibv_create_cq",
+				   .signal = SIGSEGV,
+				   .library = "libmlx5",
+				   .in_dontfork = true };
+	struct trial t = { .step = "ibv_create_cq in the child", .stepper = 1, .ending = CRASHED };
+	const struct crash real = { SIGSEGV, true, true, 0x1000, "libc.so.6 < libmlx5.so.1" };
+
+	t.crash = real;
+	cr_assert_eq(verdict_of(&t, &symptom), REPRODUCED);
+	t.crash.signal = SIGBUS;
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+	t.crash = real;
+	t.crash.in_dontfork = false;
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+	t.crash = real;
+	t.crash.libraries[9] = '\0';
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+	t.crash = real;
+	t.stepper = 0;
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN, "the step was over");
+}
+
+Test(outcome, an_error_needs_its_log_line)
+{
+	struct symptom symptom = { .call = "a call", .error = ENOMEM, .kernel_log = "limits" };
+	struct trial t = { .step = "a call", .ending = CALL_FAILED, .error = ENOMEM };
+
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+	symptom.kernel_log = NULL;
+	cr_assert_eq(verdict_of(&t, &symptom), REPRODUCED);
+}
+
+Test(outcome, absent_needs_a_finished_step)
+{
+	struct symptom symptom = { .call = "a call", .error = ENOMEM };
+	struct trial t = { .step = "a call", .ending = RETURNED };
+
+	cr_assert_eq(verdict_of(&t, &symptom), ABSENT);
+	t.stepper = 1;
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+	t.stepper = 0;
+	t.ending = EXITED;
+	cr_assert_eq(verdict_of(&t, &symptom), BROKEN);
+}
+
+Test(outcome, known_conditions)
+{
+	struct facts facts = { .values = {
+				       [FACT_DRIVER] = "rdma_rxe", [FACT_LINUX] = "5.10.223" } };
+
+	cr_assert_eq(conditions_hold("", &facts), 1);
+	cr_assert_eq(conditions_hold("driver=rdma_rxe linux>=5.9 linux<5.12 linux=5.10", &facts),
+		     1);
+	cr_assert_eq(conditions_hold("linux<5.10", &facts), 0);
+	cr_assert_eq(conditions_hold("linux>=5.10.224", &facts), 0);
+	cr_assert_eq(conditions_hold("driver=mlx5_ib linux>=5", &facts), 0);
+	cr_assert_eq(conditions_hold("libfabric<9", &facts), 0, "an unknown fact meets nothing");
+	cr_assert_eq(conditions_hold("linux>5", &facts), -EINVAL);
+	cr_assert_eq(conditions_hold("driver=mlx5_ib linus<5", &facts), -EINVAL);
+}
