@@ -43,6 +43,11 @@ link_checked = $(call link,$(SANITIZE) $(1))
 .SECONDARY:
 MAKEFLAGS += --no-print-directory
 
+# These install packages first, and then run a parallel make of their own.
+ifneq ($(filter setup repro matrix kselftest check check-full bench,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
 $(B)/obj/%.o: %.c
 	$(call say,CC)
 	$(Q)$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
