@@ -94,7 +94,7 @@ void job_exec(const struct job *job)
 	int err;
 
 	signal(SIGPIPE, SIG_DFL);
-	if (*job->folder && chdir(job->folder)) {
+	if (job->folder && *job->folder && chdir(job->folder)) {
 		inform_errno("cannot enter %s; run from another folder", job->folder);
 		_exit(EXIT_CANNOT_SUPERVISE);
 	}

@@ -26,7 +26,7 @@ def test_reports_agree_on_every_kind_of_result(tmp_path):
     assert done.returncode == 1
     results = check_reports_agree(tmp_path, done.stdout)["results"]
     assert {r["verdict"] for r in results} == {"reproduced", "absent", "skipped", "broken"}
-    assert "; 2 unexpected" in done.stdout
+    assert "; 4 unexpected" in done.stdout
 
 
 def test_hostile_text_stays_text(tmp_path):

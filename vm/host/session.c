@@ -21,7 +21,7 @@
 #define SILENCE_SECONDS 30
 #define SHORTEST_SILENCE_SECONDS 10
 #define TICK_MS 250
-#define CONSOLE_LINES_SHOWN 40
+#define CONSOLE_LINES_SHOWN 80
 
 static bool read_console(struct session *session)
 {
