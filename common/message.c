@@ -9,11 +9,21 @@
 #include "common/alloc.h"
 #include "common/printable.h"
 
+static const char *message_context;
+
+void set_message_context(const char *context)
+{
+	message_context = context;
+}
+
 static void print_message(const char *cause, const char *fmt, va_list args)
 {
 	__autofree char *raw = vformat(fmt, args);
-	__autofree char *text = printable(raw, strlen(raw));
+	__autofree char *text = NULL;
 
+	if (message_context)
+		reformat(&raw, "%s: %s", message_context, raw);
+	text = printable(raw, strlen(raw));
 	fprintf(stderr, "%s: %s%s%s\n", program_invocation_short_name, text, *cause ? ": " : "",
 		cause);
 }

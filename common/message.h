@@ -5,6 +5,9 @@
 
 #include "common/compiler.h"
 
+/* Until it is set to NULL, every message starts with @context, such as a file's name and line. */
+void set_message_context(const char *context);
+
 void inform(const char *fmt, ...) __printf(1, 2);
 
 /* Reports a failure where its context is known, and evaluates to @error. */

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Everything of the harness but its commands, so that unit tests can link it too.
-HARNESS_SOURCES := $(wildcard user/report/*.c user/runner/*.c vm/*.c vm/host/*.c)
+HARNESS_SOURCES := $(wildcard user/matrix/*.c user/report/*.c user/runner/*.c vm/*.c vm/host/*.c)
 HARNESS_LIBRARIES := -ljson-c -lxml2 -larchive -lkmod
 
 $(BIN)/mlx5repro: $(call objects,$(wildcard user/cli/*.c) $(HARNESS_SOURCES)) $(COMMON)
@@ -39,4 +39,8 @@ endef
 SCENARIO_SOURCES := $(sort $(wildcard user/scenarios/*/*.c))
 $(eval $(call catalogue_rules,$(SCENARIO_SOURCES),$(LIBEXEC)/scenarios))
 
-PROGRAMS += $(BIN)/mlx5repro $(LIBEXEC)/scenarios/catalogue
+$(LIBEXEC)/default.matrix: ci/default.matrix
+	$(call say,COPY)
+	$(Q)cp $< $@
+
+PROGRAMS += $(LIBEXEC)/default.matrix $(BIN)/mlx5repro $(LIBEXEC)/scenarios/catalogue

@@ -93,7 +93,7 @@ int read_options(const struct command *command, int argc, char **argv,
 	__autofree struct option *options = all_options(command);
 	int option, index, err = 0;
 
-	/* After a mistake the rest is still read, since --bisect changes how it must be reported. */
+	/* After a mistake the rest is still read, since --bisect changes the exit status. */
 	while ((option = getopt_long(argc, argv, command->options_first ? "+:h" : ":h", options,
 				     &index)) != -1) {
 		int result;

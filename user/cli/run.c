@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include "user/runner/run.h"
-
-#include <errno.h>
-#include <string.h>
-
 #include "common/message.h"
-#include "common/number.h"
-#include "user/cli/cli.h"
-
-#define MOST_REPEATS 10000
+#include "user/cli/plan_options.h"
 
 /* As git bisect run reads them. */
 enum {
@@ -17,12 +9,9 @@ enum {
 };
 
 enum {
-	OPTION_EXPECT = 1,
-	OPTION_OUT,
-	OPTION_REPEAT,
+	OPTION_OUT = PLAN_OPTION_END,
 	OPTION_RESUME,
-	OPTION_BISECT,
-	OPTION_DESTRUCTIVE
+	OPTION_BISECT
 };
 
 struct arguments {
@@ -30,52 +19,26 @@ struct arguments {
 	bool bisect;
 };
 
-static const struct {
-	enum exit_status plain;
-	int bisect;
-} exit_statuses[] = {
-	[RUN_AS_EXPECTED] = { EXIT_AS_EXPECTED, EXIT_AS_EXPECTED },
-	[RUN_UNEXPECTED] = { EXIT_UNEXPECTED, EXIT_UNEXPECTED },
-	[RUN_BROKEN] = { EXIT_UNEXPECTED, BISECT_SKIP },
-	[RUN_ALL_SKIPPED] = { EXIT_ALL_SKIPPED, BISECT_SKIP },
-	[RUN_WRONG_USAGE] = { EXIT_USAGE, BISECT_ABORT },
-	[RUN_NO_ENVIRONMENT] = { EXIT_NO_ENVIRONMENT, BISECT_SKIP },
-};
+static int bisect_status_of(enum run_outcome outcome)
+{
+	if (outcome == RUN_AS_EXPECTED || outcome == RUN_UNEXPECTED)
+		return exit_status_of(outcome);
+	return outcome == RUN_WRONG_USAGE ? BISECT_ABORT : BISECT_SKIP;
+}
 
 static int take_option(void *context, int option, const char *value)
 {
 	struct arguments *arguments = context;
 	struct run_request *request = &arguments->request;
-	struct plan *plan = request->plan;
 
-	switch (option) {
-	case OPTION_OUT:
-		request->out = value;
-		return *value ? 0 : fail(-EINVAL, "--out is empty; name a folder");
-	case OPTION_RESUME:
-		request->resume = true;
+	request->resume |= option == OPTION_RESUME;
+	arguments->bisect |= option == OPTION_BISECT;
+	if (option == OPTION_OUT)
+		return take_out_option(&request->out, value);
+	if (option >= PLAN_OPTION_END)
 		return 0;
-	case OPTION_BISECT:
-		arguments->bisect = true;
-		return 0;
-	case OPTION_EXPECT:
-		plan->expect = parse_verdict(value);
-		if (plan->expect != REPRODUCED && plan->expect != ABSENT &&
-		    strcmp(value, "known") != 0)
-			return fail(-EINVAL, "--expect '%s' is not known, reproduced or absent",
-				    value);
-		break;
-	case OPTION_REPEAT:
-		if (parse_count(value, MOST_REPEATS, &plan->repeat))
-			return fail(-EINVAL, "--repeat '%s' is not a number from 1 to %d", value,
-				    MOST_REPEATS);
-		break;
-	case OPTION_DESTRUCTIVE:
-		plan->destructive = true;
-		break;
-	}
 	request->has_plan = true;
-	return 0;
+	return take_plan_option(request->plan, option, value);
 }
 
 static enum run_outcome run_with(struct arguments *arguments, struct catalogue *catalogue, int argc,
@@ -111,7 +74,7 @@ static int run_main(int argc, char **argv)
 	outcome = run_with(&arguments, &catalogue, argc, argv);
 	catalogue_free(&catalogue);
 	plan_free(&plan);
-	return arguments.bisect ? exit_statuses[outcome].bisect : (int)exit_statuses[outcome].plain;
+	return arguments.bisect ? bisect_status_of(outcome) : (int)exit_status_of(outcome);
 }
 
 const struct command run_command = {
@@ -133,12 +96,10 @@ const struct command run_command = {
 	.example = "mlx5repro run --target rxe --kernel 6.1 memlock 'fork.child_*'",
 	.options =
 		(const struct option[]){
-			{ "expect", required_argument, NULL, OPTION_EXPECT },
+			PLAN_OPTIONS,
 			{ "out", required_argument, NULL, OPTION_OUT },
-			{ "repeat", required_argument, NULL, OPTION_REPEAT },
 			{ "resume", no_argument, NULL, OPTION_RESUME },
 			{ "bisect", no_argument, NULL, OPTION_BISECT },
-			{ "destructive", no_argument, NULL, OPTION_DESTRUCTIVE },
 			{},
 		},
 	.takes_environment = true,

@@ -31,17 +31,23 @@ void result_free(struct result *result)
 	free(result->known);
 }
 
+void add_to_totals(struct totals *totals, const struct report *report)
+{
+	for (size_t i = 0; i < report->count; i++) {
+		const struct result *result = &report->results[i];
+
+		totals->results++;
+		totals->verdicts[result->verdict]++;
+		totals->unexpected += result->verdict != BROKEN && result_failed(result);
+		totals->seconds += result->seconds;
+	}
+}
+
 struct totals report_totals(const struct report *report)
 {
 	struct totals totals = {};
 
-	for (size_t i = 0; i < report->count; i++) {
-		const struct result *result = &report->results[i];
-
-		totals.verdicts[result->verdict]++;
-		totals.unexpected += result->verdict != BROKEN && result_failed(result);
-		totals.seconds += result->seconds;
-	}
+	add_to_totals(&totals, report);
 	return totals;
 }
 

@@ -39,7 +39,7 @@ struct report {
 };
 
 struct totals {
-	size_t verdicts[VERDICT_COUNT];
+	size_t results, verdicts[VERDICT_COUNT];
 	/* Results against what was expected; broken ones are not among them. */
 	size_t unexpected;
 	double seconds;
@@ -50,6 +50,7 @@ char *result_id(const struct result *result);
 bool result_failed(const struct result *result);
 void result_free(struct result *result);
 
+void add_to_totals(struct totals *totals, const struct report *report);
 struct totals report_totals(const struct report *report);
 void report_free(struct report *report);
 

@@ -87,22 +87,28 @@ void terminal_result(struct terminal *terminal, const struct report *report,
 	fflush(terminal->out);
 }
 
+char *describe_totals(const struct totals *totals)
+{
+	const size_t *count = totals->verdicts;
+	char *text = format("%zu reproduced, %zu absent, %zu skipped", count[REPRODUCED],
+			    count[ABSENT], count[SKIPPED]);
+
+	if (count[BROKEN])
+		reformat(&text, "%s, %zu broken", text, count[BROKEN]);
+	if (totals->unexpected)
+		reformat(&text, "%s; %zu unexpected", text, totals->unexpected);
+	else if (count[SKIPPED] == totals->results)
+		reformat(&text, "%s; nothing ran", text);
+	else if (!count[BROKEN])
+		reformat(&text, "%s; all as expected", text);
+	return text;
+}
+
 void terminal_summary(struct terminal *terminal, const struct report *report, const char *folder)
 {
-	__autofree char *shown = printable(folder, strlen(folder));
 	struct totals totals = report_totals(report);
-	const size_t *count = totals.verdicts;
-	FILE *out = terminal->out;
+	__autofree char *shown = printable(folder, strlen(folder)),
+			*text = describe_totals(&totals);
 
-	fprintf(out, "\n%zu reproduced, %zu absent, %zu skipped", count[REPRODUCED], count[ABSENT],
-		count[SKIPPED]);
-	if (count[BROKEN])
-		fprintf(out, ", %zu broken", count[BROKEN]);
-	if (totals.unexpected)
-		fprintf(out, "; %zu unexpected", totals.unexpected);
-	else if (count[SKIPPED] == report->count)
-		fputs("; nothing ran", out);
-	else if (!count[BROKEN])
-		fputs("; all as expected", out);
-	fprintf(out, ". Results: %s\n", shown);
+	fprintf(terminal->out, "\n%s. Results: %s\n", text, shown);
 }

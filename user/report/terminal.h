@@ -22,4 +22,7 @@ void terminal_result(struct terminal *terminal, const struct report *report,
 		     const struct result *result);
 void terminal_summary(struct terminal *terminal, const struct report *report, const char *folder);
 
+/* "2 reproduced, 1 absent, 1 skipped; all as expected" */
+char *describe_totals(const struct totals *totals);
+
 #endif

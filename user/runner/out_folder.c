@@ -60,9 +60,14 @@ static char *new_dated_folder(void)
 	return path;
 }
 
+char *name_out_folder(const char *wanted)
+{
+	return wanted ? expand_host(wanted) : new_dated_folder();
+}
+
 int out_folder_open(struct out_folder *out, const char *wanted)
 {
-	out->path = wanted ? expand_host(wanted) : new_dated_folder();
+	out->path = name_out_folder(wanted);
 	out->work = format("%s/unfinished", out->path);
 	out->lock =
 		make_folders(out->path) ? -1 : open(out->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -137,12 +142,12 @@ int out_folder_begin(struct out_folder *out)
 	return 0;
 }
 
-void out_folder_mark_latest(const struct out_folder *out)
+void mark_latest(const char *folder)
 {
-	__autofree char *draft = format("%s.link", out->path);
+	__autofree char *draft = format("%s.link", folder);
 
-	if (symlink(basename(out->path), draft) || rename(draft, LATEST_RESULTS)) {
-		inform_errno("cannot point " LATEST_RESULTS " at %s", out->path);
+	if (symlink(basename(folder), draft) || rename(draft, LATEST_RESULTS)) {
+		inform_errno("cannot point " LATEST_RESULTS " at %s", folder);
 		unlink(draft);
 	}
 }

@@ -17,6 +17,12 @@ struct out_folder {
 };
 
 /* Expands %h. With no @wanted, makes a new folder under results/. */
+char *name_out_folder(const char *wanted);
+
+/* Points LATEST_RESULTS at such a new folder. */
+void mark_latest(const char *folder);
+
+/* Makes and locks the folder that name_out_folder() gives. */
 int out_folder_open(struct out_folder *out, const char *wanted);
 void out_folder_close(struct out_folder *out);
 
@@ -25,9 +31,6 @@ const char *out_folder_resumable(const struct out_folder *out);
 
 /* Makes an empty @out->work. */
 int out_folder_begin(struct out_folder *out);
-
-/* Points LATEST_RESULTS at a folder that out_folder_open() named by itself. */
-void out_folder_mark_latest(const struct out_folder *out);
 
 /* Writes the reports, and moves everything into place. Can be done again if it is cut off. */
 int out_folder_publish(struct out_folder *out, const struct report *report);

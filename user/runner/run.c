@@ -219,7 +219,7 @@ static int begin_journal(struct run *run)
 	run->report.environment = describe_environment(&run->session);
 	err = journal_create(&run->journal, run->out.work, plan, run->report.environment);
 	if (!err && !run->request->out && !run->request->resume)
-		out_folder_mark_latest(&run->out);
+		mark_latest(run->out.path);
 	return err;
 }
 

@@ -16,7 +16,7 @@ struct loopback {
 /* Both QPs complete on @cq; NULL makes one. */
 void connect_loopback(struct trial *t, struct loopback *loop, struct ibv_pd *pd, struct ibv_cq *cq);
 
-/* Posts a signalled RDMA write of @length bytes, at most a page, of @fill to the start of @target. */
+/* Posts a signalled RDMA write of @fill to the start of @target. @length is at most a page. */
 void post_write(struct trial *t, struct loopback *loop, struct ibv_mr *target, size_t length,
 		uint8_t fill);
 

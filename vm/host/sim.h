@@ -9,7 +9,7 @@
 
 struct sim {
 	pid_t pid;
-	/* For QEMU: the file of the socket to connect to, and a control stream; until sim_release_sockets(). */
+	/* Until QEMU has them: the file of the socket to connect to, and a control stream. */
 	int device, control;
 	/* A memory file with the trace of commands, unless the user named a file for it. */
 	int trace;

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * Reads a small text file however an editor saved it: UTF-8 with or without a
+ * byte order mark, or UTF-16, with any line ending. Returns UTF-8 whose lines end
+ * in '\n', or reports why not and returns NULL.
+ */
+#ifndef COMMON_TEXT_FILE_H
+#define COMMON_TEXT_FILE_H
+
+char *read_text_file(const char *path);
+
+#endif

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <errno.h>
+#include <sched.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/message.h"
+#include "common/number.h"
+#include "user/cli/plan_options.h"
+#include "user/matrix/schedule.h"
+#include "vm/host/layout.h"
+
+#define MOST_SHARDS 100000
+#define MOST_JOBS 1024
+
+enum {
+	OPTION_OUT = 1,
+	OPTION_SHARD,
+	OPTION_JOBS,
+	OPTION_RESUME,
+	OPTION_BRIEF
+};
+
+static int set_shard(struct matrix_request *request, const char *value)
+{
+	__autofree char *index = copy_string(value);
+	char *count = index;
+
+	strsep(&count, "/");
+	if (!count || parse_count(count, MOST_SHARDS, &request->shards) ||
+	    parse_count(index, request->shards, &request->shard))
+		return fail(-EINVAL, "--shard '%s' is not I/N with I from 1 to N, such as 2/4",
+			    value);
+	return 0;
+}
+
+static int take_option(void *context, int option, const char *value)
+{
+	struct matrix_request *request = context;
+
+	request->resume |= option == OPTION_RESUME;
+	request->brief |= option == OPTION_BRIEF;
+	if (option == OPTION_OUT)
+		return take_out_option(&request->out, value);
+	if (option == OPTION_JOBS && parse_count(value, MOST_JOBS, &request->jobs))
+		return fail(-EINVAL, "--jobs '%s' is not a number from 1 to %d", value, MOST_JOBS);
+	return option == OPTION_SHARD ? set_shard(request, value) : 0;
+}
+
+static int read_plan(int argc, char **argv, const struct catalogue *catalogue, struct plan *plan)
+{
+	struct command line = matrix_command;
+	int first;
+
+	line.options = (const struct option[]){ PLAN_OPTIONS, {} };
+	line.takes_environment = true;
+	optind = 0;
+	first = read_options(&line, argc, argv,
+			     &(struct option_reader){ take_plan_option, plan, &plan->env });
+	return first < 0 ? first : catalogue_select(catalogue, argv + first, &plan->scenarios);
+}
+
+static unsigned int usable_cores(void)
+{
+	cpu_set_t cores;
+
+	return sched_getaffinity(0, sizeof(cores), &cores) ? 1 : CPU_COUNT(&cores);
+}
+
+static int matrix_main(int argc, char **argv)
+{
+	__autofree char *default_file = libexec_path("default.matrix");
+	struct catalogue catalogue;
+	struct matrix matrix;
+	struct matrix_request request = { .matrix = &matrix,
+					  .catalogue = &catalogue,
+					  .shard = 1,
+					  .shards = 1,
+					  .jobs = usable_cores() };
+	int first = read_options(&matrix_command, argc, argv,
+				 &(struct option_reader){ take_option, &request, NULL }),
+	    status = EXIT_USAGE;
+
+	if (first < 0)
+		return EXIT_USAGE;
+	if (first + 1 < argc)
+		return fail(EXIT_USAGE, "matrix takes one file, and '%s' is a second",
+			    argv[first + 1]);
+	if (catalogue_load(&catalogue))
+		return EXIT_NO_ENVIRONMENT;
+	if (!matrix_load(argv[first] ?: default_file, &catalogue, read_plan, &matrix))
+		status = exit_status_of(run_matrix(&request));
+	matrix_free(&matrix);
+	catalogue_free(&catalogue);
+	return status;
+}
+
+const struct command matrix_command = {
+	.name = "matrix",
+	.summary = "Run a file of environments, and end with one table",
+	.usage = "[OPTION...] [FILE]",
+	.details = "Each line of FILE is what run would take, after an optional name:\n"
+		   "  [NAME:] [ENV] [--expect WHAT] [--repeat N] [--destructive] [PATTERN...]\n"
+		   "The default is the project's own, ci/default.matrix.\n"
+		   "\nOptions:\n"
+		   "  --out DIR            gets one folder for each environment, and table.md\n"
+		   "  --shard I/N          run every Nth environment, from the Ith (1 to N)\n"
+		   "  --jobs N             environments at a time (default: one for each core)\n"
+		   "  --resume             finish the matrix in DIR, or in results/latest\n"
+		   "  --brief              show the file's compare lines in place of the table\n"
+		   "\nThe exit status is as for run, and is the worst of the environments'.\n",
+	.example = "mlx5repro matrix --out nightly --shard 1/4",
+	.options =
+		(const struct option[]){
+			{ "out", required_argument, NULL, OPTION_OUT },
+			{ "shard", required_argument, NULL, OPTION_SHARD },
+			{ "jobs", required_argument, NULL, OPTION_JOBS },
+			{ "resume", no_argument, NULL, OPTION_RESUME },
+			{ "brief", no_argument, NULL, OPTION_BRIEF },
+			{},
+		},
+	.main = matrix_main,
+};

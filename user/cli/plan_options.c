@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/cli/plan_options.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "common/message.h"
+#include "common/number.h"
+
+#define MOST_REPEATS 10000
+
+int take_plan_option(void *context, int option, const char *value)
+{
+	struct plan *plan = context;
+
+	if (option == OPTION_EXPECT) {
+		plan->expect = parse_verdict(value);
+		if (plan->expect != REPRODUCED && plan->expect != ABSENT &&
+		    strcmp(value, "known") != 0)
+			return fail(-EINVAL, "--expect '%s' is not known, reproduced or absent",
+				    value);
+	}
+	if (option == OPTION_REPEAT && parse_count(value, MOST_REPEATS, &plan->repeat))
+		return fail(-EINVAL, "--repeat '%s' is not a number from 1 to %d", value,
+			    MOST_REPEATS);
+	plan->destructive |= option == OPTION_DESTRUCTIVE;
+	return 0;
+}
+
+int take_out_option(const char **out, const char *value)
+{
+	*out = value;
+	return *value ? 0 : fail(-EINVAL, "--out is empty; name a folder");
+}
+
+enum exit_status exit_status_of(enum run_outcome outcome)
+{
+	static const enum exit_status statuses[] = {
+		[RUN_AS_EXPECTED] = EXIT_AS_EXPECTED, [RUN_UNEXPECTED] = EXIT_UNEXPECTED,
+		[RUN_BROKEN] = EXIT_UNEXPECTED,	      [RUN_ALL_SKIPPED] = EXIT_ALL_SKIPPED,
+		[RUN_WRONG_USAGE] = EXIT_USAGE,	      [RUN_NO_ENVIRONMENT] = EXIT_NO_ENVIRONMENT,
+	};
+
+	return statuses[outcome];
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* The options that say what a run does. run takes them, and so does each line of a matrix. */
+#ifndef CLI_PLAN_OPTIONS_H
+#define CLI_PLAN_OPTIONS_H
+
+#include "user/cli/cli.h"
+#include "user/runner/run.h"
+
+/* A command's own options take the values from PLAN_OPTION_END on. */
+enum {
+	OPTION_EXPECT = 1,
+	OPTION_REPEAT,
+	OPTION_DESTRUCTIVE,
+	PLAN_OPTION_END
+};
+
+/* clang-format off */
+#define PLAN_OPTIONS \
+	{ "expect", required_argument, NULL, OPTION_EXPECT }, \
+	{ "repeat", required_argument, NULL, OPTION_REPEAT }, \
+	{ "destructive", no_argument, NULL, OPTION_DESTRUCTIVE }
+/* clang-format on */
+
+int take_plan_option(void *plan, int option, const char *value);
+int take_out_option(const char **out, const char *value);
+
+enum exit_status exit_status_of(enum run_outcome outcome);
+
+#endif
