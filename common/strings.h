@@ -4,6 +4,7 @@
 #define COMMON_STRINGS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "common/compiler.h"
 
@@ -39,5 +40,8 @@ const char *after_prefix(const char *text, const char *prefix);
 
 /* Whether any part of @text matches a shell pattern. */
 bool contains_pattern(const char *text, const char *pattern);
+
+/* A checksum, to tell one cache entry from another. */
+uint32_t hash_text(const char *text);
 
 #endif

@@ -7,6 +7,7 @@
 #include "common/message.h"
 #include "user/runner/judge.h"
 #include "user/runner/log_file.h"
+#include "vm/host/own_kernel.h"
 
 struct attempt {
 	struct judge judge;
@@ -66,6 +67,15 @@ static int save_trace(struct sim *sim, const char *logs)
 	return log_file_close(&log);
 }
 
+static void decode_fault(const struct environment *env, const char *logs, bool guest_is_lost)
+{
+	__autofree char *log = format("%s/%s", logs, guest_is_lost ? "console.log" : "kernel.log");
+	__autofree char *decoded = format("%s/decoded.log", logs);
+
+	if (env->kernel)
+		decode_kernel_log(env->kernel, log, decoded);
+}
+
 int attempt_scenario(struct session *session, const struct job *job, const char *logs,
 		     struct result *result)
 {
@@ -74,7 +84,8 @@ int attempt_scenario(struct session *session, const struct job *job, const char 
 		.records = { .on_line = judge_record, .context = &attempt.judge },
 	};
 	double start = now();
-	int err, lost;
+	const struct environment *env = session->env;
+	int err, lost = 0;
 
 	if (remove_tree(logs) || make_folders(logs))
 		return fail_errno("cannot make %s", logs);
@@ -102,5 +113,7 @@ int attempt_scenario(struct session *session, const struct job *job, const char 
 close_logs:
 	err = log_file_close(&attempt.console) ?: err;
 	err = log_file_close(&attempt.kernel) ?: err;
+	if (!err && attempt.judge.damaged)
+		decode_fault(env, logs, lost);
 	return log_file_close(&attempt.output) ?: err;
 }

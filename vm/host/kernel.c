@@ -12,6 +12,7 @@
 #include "common/message.h"
 #include "vm/host/cache.h"
 #include "vm/host/decompress.h"
+#include "vm/host/own_kernel.h"
 #include "vm/host/supplies.h"
 
 #define SECTOR_SIZE 512
@@ -22,12 +23,17 @@ int kernel_check(const char *name)
 
 	if (find_supply(SUPPLY_KERNEL, name))
 		return 0;
-	return fail(-EINVAL, "unknown kernel '%s'; choose one of: %s", name, known);
+	if (path_exists("%s", name))
+		return own_kernel_check(name);
+	return fail(-EINVAL, "unknown kernel '%s'; give a .deb, a build tree, or one of: %s", name,
+		    known);
 }
 
 int kernel_get(const char *name, struct kernel *kernel)
 {
-	int err = get_supply(find_supply(SUPPLY_KERNEL, name), &kernel->folder);
+	const struct supply *supply = find_supply(SUPPLY_KERNEL, name);
+	int err = supply ? get_supply(supply, &kernel->folder) :
+			   own_kernel_get(name, &kernel->folder);
 
 	if (err)
 		return err;
@@ -35,6 +41,7 @@ int kernel_get(const char *name, struct kernel *kernel)
 	if (!kernel->release)
 		return fail_errno("%s is damaged; remove it, and it will be fetched again",
 				  kernel->folder);
+	kernel->key = copy_string(supply ? kernel->release : basename(kernel->folder));
 	return 0;
 }
 
@@ -42,6 +49,7 @@ void kernel_free(struct kernel *kernel)
 {
 	free(kernel->folder);
 	free(kernel->release);
+	free(kernel->key);
 }
 
 char *kernel_module_tree(const struct kernel *kernel)
@@ -70,7 +78,7 @@ static int extract_vmlinux(const char *folder, int lock, const void *bzimage)
 int kernel_image(const struct kernel *kernel, char **path)
 {
 	__autofree char *config = read_file("%s/config", kernel->folder);
-	__autofree char *entry = format("vmlinux-%s", kernel->release), *folder = NULL;
+	__autofree char *entry = format("vmlinux-%s", kernel->key), *folder = NULL;
 	int err;
 
 	*path = format("%s/vmlinuz", kernel->folder);

@@ -9,9 +9,11 @@ struct kernel {
 	/* Holds vmlinuz, config and lib/modules/RELEASE. */
 	char *folder;
 	char *release;
+	/* Names what is derived from it in the cache. Two builds of a tree share a release. */
+	char *key;
 };
 
-/* Reports a name that is no kernel of ours. Fetches nothing. */
+/* Reports a name that is no kernel of ours, and no path to one. Fetches nothing. */
 int kernel_check(const char *name);
 
 int kernel_get(const char *name, struct kernel *kernel);

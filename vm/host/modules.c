@@ -82,13 +82,11 @@ static int unpack_modules(const char *folder, int lock, const void *set)
 
 int modules_get(const struct kernel *kernel, const char *const *names, char **folder)
 {
-	__autofree char *entry = NULL;
-	unsigned int hash = 0;
+	__autofree char *list = copy_string(""), *entry = NULL;
 
 	/* Another list, perhaps from another release of ours, gets another entry. */
 	for (const char *const *name = names; *name; name++)
-		for (const char *letter = *name; *letter; letter++)
-			hash = hash * 31 + *letter;
-	entry = format("modules-%s-%08x", kernel->release, hash);
+		reformat(&list, "%s %s", list, *name);
+	entry = format("modules-%s-%08x", kernel->key, hash_text(list));
 	return cache_get(entry, unpack_modules, &(struct module_set){ kernel, names }, folder);
 }

@@ -15,6 +15,7 @@
 #include "vm/channel.h"
 #include "vm/host/emulator.h"
 #include "vm/host/initramfs.h"
+#include "vm/host/kernel_options.h"
 #include "vm/host/process.h"
 #include "vm/initramfs.h"
 
@@ -143,10 +144,23 @@ static pid_t boot(const struct environment *env, const struct kernel *kernel, co
 		       });
 }
 
+static int check_options(const struct kernel *kernel, enum target target)
+{
+	__autofree char *config = read_file("%s/config", kernel->folder);
+	__autofree char *missing = missing_kernel_options(config ?: "", target);
+
+	if (!missing)
+		return 0;
+	return fail(-ENOTSUP,
+		    "Linux %s lacks %s; merge vm/configs/guest.config into its configuration",
+		    kernel->release, missing);
+}
+
 pid_t qemu_start(const struct environment *env, const struct sim *sim, int agent, int console)
 {
 	struct kernel kernel = {};
 	pid_t pid = kernel_get(env->kernel ?: DEFAULT_KERNEL, &kernel) ?:
+			    check_options(&kernel, env->target) ?:
 			    boot(env, &kernel, sim, agent, console);
 
 	kernel_free(&kernel);
