@@ -6,6 +6,7 @@
  * names, each as soon as it is known, so that a kernel panic loses none:
  *
  *   library NAME VERSION    a library under test, as mapped
+ *   mapped PATH             the file of one, of the provider or of the C library
  *   expected VERDICT        from the scenario's known data
  *   known TEXT              why that is expected
  *   control VERDICT NAME
@@ -19,6 +20,8 @@
 #define COMMON_RECORD_H
 
 #define RECORD_FD_ENV "MLX5REPRO_RECORD_FD"
+/* The files that --stack stands for, between colons. To map another in their place is an error. */
+#define STACK_LIBRARIES_ENV "MLX5REPRO_STACK_LIBRARIES"
 
 /* Settings that a user can also give to a scenario that runs alone. */
 #define DEVICE_ENV "MLX5REPRO_DEVICE"

@@ -11,7 +11,7 @@ $(TRIAL): $(call objects,$(wildcard user/trial/*.c))
 
 # A scenario keeps only the libraries that it uses. It exports its own
 # functions, so that a backtrace can name them.
-SCENARIO_LIBRARIES := -rdynamic -pthread -lfabric -lmlx5 -libverbs -ldl
+SCENARIO_LIBRARIES := -rdynamic -pthread -lfabric -lucp -luct -lucs -lmlx5 -libverbs -ldl
 
 # FAMILY/NAME.c becomes the executable FAMILY.NAME.
 scenario_name = $(notdir $(patsubst %/,%,$(dir $(1)))).$(basename $(notdir $(1)))
@@ -44,3 +44,16 @@ $(LIBEXEC)/default.matrix: ci/default.matrix
 	$(Q)cp $< $@
 
 PROGRAMS += $(LIBEXEC)/default.matrix $(BIN)/mlx5repro $(LIBEXEC)/scenarios/catalogue
+
+# What it takes to compile the scenarios again for a stack. The folders are
+# prerequisites so that a file that is removed leaves the copy.
+SOURCE_COPY := $(B)/share/mlx5repro/src
+COPIED_SOURCES := $(wildcard common/*.[ch] user/trial/*.[ch]) $(SCENARIO_SOURCES)
+$(SOURCE_COPY)/libraries: $(COPIED_SOURCES) $(sort $(dir $(COPIED_SOURCES))) user/build.mk
+	$(call say,COPY)
+	$(Q)rm -rf $(@D)/common $(@D)/user && cp --parents $(COPIED_SOURCES) $(@D)
+	$(Q)echo $(SCENARIO_LIBRARIES) >$@
+
+$(LIBEXEC)/common.a: $(call objects,$(wildcard common/*.c))
+
+PROGRAMS += $(SOURCE_COPY)/libraries $(LIBEXEC)/common.a

@@ -7,6 +7,7 @@
 #include "common/size.h"
 #include "user/cli/cli.h"
 #include "vm/host/relay.h"
+#include "vm/host/stack.h"
 
 enum {
 	OPTION_MEMLOCK = 1,
@@ -65,7 +66,8 @@ static int execute(struct request *request, char **command)
 	if (!job->argv.count)
 		strings_add(&job->argv,
 			    getenv("SHELL") && *getenv("SHELL") ? getenv("SHELL") : "/bin/sh");
-	if (session_variables(&request->env, &request->env.stacks, &job->environment))
+	if (session_variables(&request->env, &request->env.stacks, &job->environment) ||
+	    stack_wrap_command(&request->env.stacks, &job->argv))
 		return -EINVAL;
 	if (request->env.target == TARGET_HOST && !request->env.device)
 		job_exec(job);

@@ -9,8 +9,8 @@
 #include "user/cli/cli.h"
 
 static const struct command *const commands[] = {
-	&list_command, &explain_command, &run_command,
-	&exec_command, &matrix_command,	 &fetch_command,
+	&list_command,	 &explain_command, &run_command,   &exec_command,
+	&matrix_command, &fetch_command,   &cache_command,
 };
 
 static void print_usage(FILE *out)

@@ -30,8 +30,7 @@ static const struct option environment_options[] = {
 
 static void print_environment_help(void)
 {
-	__autofree char *kernels = supply_names(SUPPLY_KERNEL),
-			*stacks = supply_names(SUPPLY_STACK);
+	__autofree char *kernels = supply_names(SUPPLY_KERNEL);
 
 	printf("\nEnvironment (ENV):\n"
 	       "  --target TARGET      rxe: a guest with soft-RoCE (the default)\n"
@@ -40,7 +39,8 @@ static void print_environment_help(void)
 	       "  --device NAME        the RDMA device (default: the first with an active port)\n"
 	       "  --kernel NAME|PATH   a kernel .deb, a build tree, or one of Debian's:\n"
 	       "                       %s (default " DEFAULT_KERNEL ")\n"
-	       "  --stack NAME|PREFIX  other libraries: an install prefix, or %s;\n"
+	       "  --stack NAME|PREFIX  other libraries: an install prefix, or a name such as\n"
+	       "                       trixie or ucx=1.18 ('mlx5repro fetch' lists them);\n"
 	       "                       may be repeated, and the first wins\n"
 	       "  --accel tcg|kvm      default: $MLX5REPRO_ACCEL, else kvm where it works\n"
 	       "  --memory SIZE        the guest's memory (default 1G)\n"
@@ -49,7 +49,7 @@ static void print_environment_help(void)
 	       "  --gdb                serve the guest's kernel to gdb, and set no deadline for it\n"
 	       "  --sim KEY=VALUE,...  properties of the simulated adapter, such as max_qp=256\n"
 	       "  --timeout-scale X    multiply every deadline by X\n",
-	       kernels, stacks);
+	       kernels);
 }
 
 static __noreturn void print_help(const struct command *command)

@@ -34,6 +34,7 @@ json_object *result_to_json(const struct result *result)
 		json_object_array_add(controls, control);
 	}
 	add_libraries(json_set_object(object, "libraries"), result);
+	json_set_strings(object, "mapped", &result->mapped);
 	return object;
 }
 
@@ -52,6 +53,7 @@ void result_from_json(json_object *object, struct result *result)
 	};
 	json_strings(object, "injected", &result->injected);
 	json_strings(object, "evidence", &result->evidence);
+	json_strings(object, "mapped", &result->mapped);
 	for (size_t i = 0; (control = json_element(object, "controls", i)); i++)
 		*append(result->controls, result->control_count) = (struct control_result){
 			copy_string(json_text(control, "name")),

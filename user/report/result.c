@@ -26,6 +26,8 @@ void result_free(struct result *result)
 	free(result->libraries);
 	strings_free(&result->evidence);
 	strings_free(&result->injected);
+	strings_free(&result->mapped_paths);
+	strings_free(&result->mapped);
 	free(result->name);
 	free(result->reason);
 	free(result->known);

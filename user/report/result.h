@@ -29,6 +29,8 @@ struct result {
 	size_t control_count;
 	struct library *libraries;
 	size_t library_count;
+	/* Their files: the paths, which are not kept, and "FILE PACKAGE=VERSION" for each. */
+	struct strings mapped_paths, mapped;
 };
 
 struct report {

@@ -41,6 +41,8 @@ void judge_record(void *context, const char *line, size_t length)
 		reformat(&judge->awaited_fault, "%s", text);
 	} else if (!strcmp(key, "evidence")) {
 		add_line(&result->evidence, text);
+	} else if (!strcmp(key, "mapped")) {
+		add_line(&result->mapped_paths, text);
 	} else if (!strcmp(key, "injected") && !strings_contain(&result->injected, text)) {
 		add_line(&result->injected, text);
 	} else if (!strcmp(key, "control") && result->control_count < MOST_RECORDS) {

@@ -9,10 +9,11 @@
 #include "common/record.h"
 #include "user/report/terminal.h"
 #include "user/runner/attempt.h"
+#include "user/runner/executables.h"
 #include "user/runner/journal.h"
 #include "user/runner/out_folder.h"
+#include "vm/host/provenance.h"
 #include "vm/host/qemu.h"
-#include "vm/host/stack.h"
 
 /* On top of a scenario's own limits, for loading it and for its verdict. */
 #define MARGIN_SECONDS 30
@@ -28,8 +29,7 @@ struct run {
 	struct session session;
 	struct terminal terminal;
 	struct report report;
-	/* Stacks that scenarios wanted for themselves, and that could not be made. */
-	struct strings missing_stacks;
+	struct executables executables;
 };
 
 static size_t planned_results(const struct plan *plan)
@@ -68,49 +68,24 @@ static int ensure_session(struct run *run)
 	return err;
 }
 
-/* The user's stacks, else the scenario's own. Returns false if that one cannot be had. */
-static bool choose_stacks(struct run *run, const struct scenario_info *info, struct strings *stacks)
+static int prepare_executables(struct run *run)
 {
-	strings_extend(stacks, run->plan->env.stacks.items);
-	if (stacks->count || !info->stack)
-		return true;
-	strings_add(stacks, info->stack);
-	return !strings_contain(&run->missing_stacks, info->stack);
-}
+	int err = executables_prepare(&run->executables, run->request->catalogue, run->plan,
+				      run->report.count / run->plan->repeat);
 
-/* Before any guest starts: it caches what it has seen of the host's files. */
-static int prepare_stacks(struct run *run)
-{
-	__autofree_strings struct strings unused = {};
-	const struct plan *plan = run->plan;
-
-	for (size_t i = run->report.count / plan->repeat; i < plan->scenarios.count; i++) {
-		const struct scenario_info *info =
-			catalogue_find(run->request->catalogue, plan->scenarios.items[i]);
-		__autofree_strings struct strings stacks = {};
-
-		if (!info)
-			return WRONG_USAGE;
-		if (!choose_stacks(run, info, &stacks) || !stack_variables(&stacks, &unused))
-			continue;
-		/* A host may well have no apt and no network; a guest's needs are ours to meet. */
-		if (plan->env.stacks.count || plan->env.target != TARGET_HOST)
-			return -EIO;
-		strings_add(&run->missing_stacks, info->stack);
-	}
-	return 0;
+	return err == -ENOENT ? WRONG_USAGE : err;
 }
 
 static int make_job(const struct run *run, const struct scenario_info *info,
-		    const struct strings *stacks, struct job *job)
+		    const struct executable *executable, struct job *job)
 {
 	const struct environment *env = &run->plan->env;
-	int err = session_variables(env, stacks, &job->environment);
+	int err = session_variables(env, &executable->stacks, &job->environment);
 
 	job->is_scenario = true;
 	job->folder = copy_string("/");
 	job->timeout = (info->seconds + MARGIN_SECONDS) * env->timeout_scale;
-	strings_add(&job->argv, info->path);
+	strings_add(&job->argv, executable->path);
 	strings_addf(&job->environment, RECORD_FD_ENV "=%d", JOB_RECORD_FD);
 	strings_addf(&job->environment, DEVICE_ENV "=%s",
 		     json_text(run->session.machine, "device"));
@@ -126,19 +101,20 @@ static int obtain_result(struct run *run, const struct scenario_info *info, stru
 	__autofree char *id = result_id(result), *logs = format("%s/logs/%s", run->out.work, id);
 	__autofree char *activity =
 		format("[%zu/%zu] %s", run->report.count, planned_results(run->plan), id);
-	__autofree_strings struct strings stacks = {};
+	const struct executable *executable =
+		&run->executables.items[(run->report.count - 1) / run->plan->repeat];
 	struct job job = {};
 	int err;
 
-	if (!choose_stacks(run, info, &stacks)) {
+	if (executable->unmet) {
 		result->verdict = SKIPPED;
-		result->reason =
-			format("needs the stack %s, or your own (--stack PREFIX)", info->stack);
+		result->reason = copy_string(executable->unmet);
 		return 0;
 	}
-	err = ensure_session(run) ?: make_job(run, info, &stacks, &job);
+	err = ensure_session(run) ?: make_job(run, info, executable, &job);
 	terminal_progress(&run->terminal, err ? "" : activity);
 	err = err ?: attempt_scenario(&run->session, &job, logs, result);
+	name_packages(&result->mapped_paths, &result->mapped);
 	job_free(&job);
 	return err;
 }
@@ -231,7 +207,7 @@ static int name_width(const struct plan *plan)
 
 static int carry_out(struct run *run)
 {
-	int err = open_output(run) ?: prepare_stacks(run);
+	int err = open_output(run) ?: prepare_executables(run);
 
 	terminal_open(&run->terminal, stdout, name_width(run->plan));
 	if (!err && !run->report.environment)
@@ -282,6 +258,6 @@ enum run_outcome run_plan(const struct run_request *request)
 	journal_close(&run.journal);
 	out_folder_close(&run.out);
 	report_free(&run.report);
-	strings_free(&run.missing_stacks);
+	executables_free(&run.executables);
 	return outcome;
 }

@@ -45,6 +45,13 @@ static char *libfabric_version(void)
 	return version ? copy_string(version) : NULL;
 }
 
+static char *ucx_version(void)
+{
+	const char *(*version)(void) = dlsym(RTLD_DEFAULT, "ucp_get_version_string");
+
+	return version ? copy_string(version()) : NULL;
+}
+
 static int examine_object(struct dl_phdr_info *object, size_t size, void *context)
 {
 	const char *name = basename(object->dlpi_name);
@@ -64,6 +71,7 @@ void gather_facts(const char *device, struct facts *facts)
 	facts->values[FACT_DRIVER] = device ? rdma_driver(device) : NULL;
 	facts->values[FACT_LINUX] = kernel_version();
 	facts->values[FACT_LIBFABRIC] = libfabric_version();
+	facts->values[FACT_UCX] = ucx_version();
 	dl_iterate_phdr(examine_object, facts);
 }
 

@@ -14,6 +14,7 @@ static const char *const fact_names[FACT_COUNT] = {
 	[FACT_RDMA_CORE] = "rdma-core",
 	[FACT_LIBFABRIC] = "libfabric",
 	[FACT_LIBFABRIC_BUILD] = "libfabric-build",
+	[FACT_UCX] = "ucx",
 };
 
 const char *fact_name(enum fact fact)

@@ -16,6 +16,7 @@
 #include "conduct.h"
 #include "describe.h"
 #include "facts.h"
+#include "mapped.h"
 #include "needs.h"
 #include "records.h"
 
@@ -44,6 +45,8 @@ static enum verdict record_expectation(const char *device)
 	if (values[FACT_LIBFABRIC])
 		record("library", "libfabric %s%s", values[FACT_LIBFABRIC],
 		       conditions_hold("libfabric-build=debug", &facts) ? "-debug" : "");
+	if (values[FACT_UCX])
+		record("library", "ucx %s", values[FACT_UCX]);
 	known = find_known(scenario.known, &facts);
 	facts_free(&facts);
 
@@ -53,13 +56,36 @@ static enum verdict record_expectation(const char *device)
 	return known ? known->verdict : UNKNOWN;
 }
 
+/* Returns what is wrong with them, if anything. */
+static char *record_mapped_files(const char *device)
+{
+	__autofree_strings struct strings paths = {};
+	__autofree char *provider = NULL;
+
+	find_mapped(device, &paths, &provider);
+	for_each_string(path, &paths) {
+		__autofree char *file = realpath(path, NULL);
+
+		record("mapped", "%s", file ?: path);
+	}
+	if (provider)
+		record("library", "provider %.*s", (int)strcspn(provider, ".-"), provider);
+	return stack_not_loaded(&paths, provider);
+}
+
 static void find_verdict(const char *device, struct finding *finding)
 {
 	const char *scale_text = getenv(TIMEOUT_SCALE_ENV) ?: "1",
 		   *unmet = unmet_need(scenario.needs, device);
 	double scale;
+	char *wrong_stack =
+		record_mapped_files(!unmet && scenario.needs & NEED_VERBS ? device : NULL);
 	void *frame;
 
+	if (wrong_stack) {
+		*finding = (struct finding){ .verdict = BROKEN, .reason = wrong_stack };
+		return;
+	}
 	if (unmet) {
 		*finding =
 			(struct finding){ .verdict = SKIPPED, .reason = format("needs %s", unmet) };

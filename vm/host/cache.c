@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "vm/host/cache.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 
 #include "common/alloc.h"
@@ -36,7 +39,7 @@ static char *chosen_root(void)
 	return format("%s/.cache/mlx5repro", user ? user->pw_dir : setting("HOME") ?: "");
 }
 
-static char *cache_root(void)
+char *cache_root(void)
 {
 	__autofree char *chosen = chosen_root();
 	char *root = make_folders(chosen) ? NULL : realpath(chosen, NULL);
@@ -87,6 +90,44 @@ int cache_get(const char *name, cache_maker make, const void *context, char **pa
 	if (!err)
 		*path = format("%s/%s", root, name);
 	return err;
+}
+
+int cache_remove(const char *name)
+{
+	__autofree char *root = cache_root(), *path = NULL, *staging = NULL, *lock_path = NULL;
+	__autoclose int lock = -1;
+
+	if (!root)
+		return -EACCES;
+	path = format("%s/%s", root, name);
+	staging = format("%s/.%s.partial", root, name);
+	lock_path = format("%s/.%s.lock", root, name);
+	lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	if (lock < 0)
+		return fail_errno("cannot remove %s", path);
+	if (flock(lock, LOCK_EX | LOCK_NB))
+		return fail(-EBUSY, "another run is preparing %s; try again when it has ended",
+			    name);
+	if (remove_tree(staging) || (rename(path, staging) && errno != ENOENT) ||
+	    remove_tree(staging))
+		return fail_errno("cannot remove %s", path);
+	return 0;
+}
+
+void cache_unfinished(struct strings *names)
+{
+	__autofree char *root = cache_root();
+	DIR *folder = root ? opendir(root) : NULL;
+	const struct dirent *file;
+
+	if (!folder)
+		return;
+	while ((file = readdir(folder)))
+		if (!fnmatch(".?*.partial", file->d_name, 0))
+			strings_addf(names, "%.*s",
+				     (int)(strlen(file->d_name) - strlen("..partial")),
+				     file->d_name + 1);
+	closedir(folder);
 }
 
 struct recipe {

@@ -7,6 +7,17 @@
 #ifndef HOST_CACHE_H
 #define HOST_CACHE_H
 
+#include "common/strings.h"
+
+/* Its absolute path, after making it. NULL if that fails, which is reported. */
+char *cache_root(void);
+
+/* Removes an entry, whole or not at all. Reports one that another run is preparing. */
+int cache_remove(const char *name);
+
+/* Adds the names of entries whose making was cut short, or is going on. */
+void cache_unfinished(struct strings *names);
+
 /* Fills @folder, which is empty. Processes that it starts should inherit @lock. */
 typedef int (*cache_maker)(const char *folder, int lock, const void *context);
 

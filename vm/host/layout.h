@@ -6,4 +6,10 @@
 /* The absolute path of @name among the helper programs. */
 char *libexec_path(const char *name);
 
+/* The absolute path of @name in the copy of what scenarios are built from, laid out as the tree. */
+char *source_path(const char *name);
+
+/* The source of the scenario FAMILY.NAME in that copy. */
+char *scenario_source(const char *scenario);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "common/strings.h"
 #include "vm/host/cache.h"
+#include "vm/host/stack_supplies.h"
 
 #define BOOKWORM "bookworm", "bookworm-security"
 
@@ -16,10 +17,7 @@ const struct supply supplies[] = {
 	  "7.3",
 	  "kernel-7.3",
 	  { "kernel", "linux-image-amd64", "trixie-backports" } },
-	{ SUPPLY_STACK,
-	  "libfabric=2.1-debug",
-	  "libfabric-2.1-debug",
-	  { "libfabric-debug", "trixie" } },
+	STACK_SUPPLIES,
 	{ SUPPLY_TOOL, "qemu", "qemu", { "qemu", "trixie", "trixie-backports" } },
 	{ SUPPLY_TOOL, "kselftest", "kselftest", { "kselftest", "linux-source-6.12", BOOKWORM } },
 	{ SUPPLY_TOOL, "virtme-ng", "virtme-ng", { "unpack", "trixie", "virtme-ng" } },
