@@ -29,7 +29,7 @@ def test_an_active_port_through_ten_reloads(kernel):
         echo complaints:
         dmesg --level emerg,alert,crit,err,warn | grep -iE 'mlx|infiniband|WARNING' || true
         """, "--target", "sim", "--kernel", kernel)
-    assert output.count("PORT_ACTIVE") == 2 and "mlx5_0" in output
+    assert output.count("PORT_ACTIVE (4)") == 2 and "mlx5_0" in output
     loaded = re.findall(r"^loaded: (.*)", output, re.M)
     unloaded = re.findall(r"^unloaded: (.*)", output, re.M)
     assert len(loaded) == len(unloaded) == 10
@@ -40,7 +40,9 @@ def test_an_active_port_through_ten_reloads(kernel):
 
 def test_faults_properties_and_trace_from_the_command_line(tmp_path):
     trace = tmp_path / "trace"
-    done = mlx5repro("exec", "--target", "sim", "--sim", "devx=off,max_qp=256", "--trace", trace,
+    # Linux 6.12 would make a CQ of its own first, at the first registration.
+    done = mlx5repro("exec", "--target", "sim", "--kernel", "6.1",
+                     "--sim", "devx=off,max_qp=256", "--trace", trace,
                      "--fault", "CREATE_CQ:status=0x8,syndrome=0x123,nth=2",
                      "--fault", "CREATE_RMP:nth=99", "--", "sh", "-c", """
         ibv_devinfo -v | grep -w max_qp
