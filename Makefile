@@ -72,17 +72,22 @@ UNIT_TESTS :=
 -include user/build.mk vm/build.mk vm/mlx5sim/build.mk tests/build.mk
 -include $(shell find $(B)/obj $(B)/checked -name '*.d' 2>/dev/null)
 
-.PHONY: all setup repro lint clean
+.PHONY: all setup repro matrix lint clean
 all: $(PROGRAMS)
 
 setup:
 	$(Q)ci/install-packages run
 
-# The second target runs even if the first has news.
+# Each part runs even if the one before has news.
 repro: setup
 	$(Q)$(MAKE) -j$(JOBS) all
-	$(Q)status=0; for target in rxe sim; do \
+	$(Q)status=0; echo; $(BIN)/mlx5repro matrix --brief ci/reports.matrix || status=$$?; \
+	for target in rxe sim; do \
 		echo; $(BIN)/mlx5repro run --target $$target || status=$$?; done; exit $$status
+
+matrix: setup
+	$(Q)$(MAKE) -j$(JOBS) all
+	$(Q)$(BIN)/mlx5repro matrix
 
 # make lint FILES='a.c b.h' checks those alone.
 lint:

@@ -8,7 +8,7 @@
 
 #define NAMED(signal) [signal] = #signal
 
-static const char *const names[] = {
+static const char *const signal_names[] = {
 	NAMED(SIGABRT), NAMED(SIGALRM), NAMED(SIGBUS),	NAMED(SIGFPE),	NAMED(SIGHUP),
 	NAMED(SIGILL),	NAMED(SIGINT),	NAMED(SIGKILL), NAMED(SIGPIPE), NAMED(SIGQUIT),
 	NAMED(SIGSEGV), NAMED(SIGSYS),	NAMED(SIGTERM), NAMED(SIGTRAP),
@@ -18,8 +18,8 @@ struct signal_text signal_name(int number)
 {
 	struct signal_text name;
 
-	if ((size_t)number < ARRAY_SIZE(names) && names[number])
-		snprintf(name.text, sizeof(name.text), "%s", names[number]);
+	if ((size_t)number < ARRAY_SIZE(signal_names) && signal_names[number])
+		snprintf(name.text, sizeof(name.text), "%s", signal_names[number]);
 	else
 		snprintf(name.text, sizeof(name.text), "signal %hhu", (unsigned char)number);
 	return name;

@@ -88,13 +88,3 @@ bool contains_pattern(const char *text, const char *pattern)
 
 	return !fnmatch(anywhere, text, 0);
 }
-
-/* FNV-1a. */
-uint32_t hash_text(const char *text)
-{
-	uint32_t hash = 0x811c9dc5;
-
-	for (; *text; text++)
-		hash = (hash ^ (uint8_t)*text) * 0x01000193;
-	return hash;
-}

@@ -4,7 +4,6 @@
 #define COMMON_STRINGS_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "common/compiler.h"
 
@@ -40,8 +39,5 @@ const char *after_prefix(const char *text, const char *prefix);
 
 /* Whether any part of @text matches a shell pattern. */
 bool contains_pattern(const char *text, const char *pattern);
-
-/* A checksum, to tell one cache entry from another. */
-uint32_t hash_text(const char *text);
 
 #endif

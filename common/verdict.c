@@ -3,20 +3,20 @@
 
 #include <string.h>
 
-static const char *const names[VERDICT_COUNT] = {
+static const char *const verdict_names[VERDICT_COUNT] = {
 	[UNKNOWN] = "unknown", [REPRODUCED] = "reproduced", [ABSENT] = "absent",
 	[SKIPPED] = "skipped", [BROKEN] = "broken",
 };
 
 const char *verdict_name(enum verdict verdict)
 {
-	return names[verdict];
+	return verdict_names[verdict];
 }
 
 enum verdict parse_verdict(const char *name)
 {
 	for (enum verdict verdict = UNKNOWN; verdict < VERDICT_COUNT; verdict++)
-		if (!strcmp(name, names[verdict]))
+		if (!strcmp(name, verdict_names[verdict]))
 			return verdict;
 	return UNKNOWN;
 }

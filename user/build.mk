@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 # Everything of the harness but its commands, so that unit tests can link it too.
-HARNESS_SOURCES := $(wildcard user/matrix/*.c user/report/*.c user/runner/*.c vm/*.c vm/host/*.c)
+HARNESS_SOURCES := $(wildcard user/export/*.c user/matrix/*.c user/report/*.c user/runner/*.c \
+	vm/*.c vm/host/*.c)
 HARNESS_LIBRARIES := -ljson-c -lxml2 -larchive -lkmod
 
 $(BIN)/mlx5repro: $(call objects,$(wildcard user/cli/*.c) $(HARNESS_SOURCES)) $(COMMON)

@@ -29,7 +29,7 @@ struct command {
 };
 
 extern const struct command exec_command, explain_command, fetch_command, list_command,
-	matrix_command, run_command;
+	export_command, matrix_command, run_command;
 extern const struct command cache_command;
 
 struct option_reader {

@@ -10,7 +10,7 @@
 
 static const struct command *const commands[] = {
 	&list_command,	 &explain_command, &run_command,   &exec_command,
-	&matrix_command, &fetch_command,   &cache_command,
+	&matrix_command, &export_command,  &fetch_command, &cache_command,
 };
 
 static void print_usage(FILE *out)

@@ -3,14 +3,16 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <rdma/fabric.h>
 #include <stdio.h>
 #include <string.h>
+#if __has_include(<rdma/fabric.h>)
+#include <rdma/fabric.h>
+#endif
 
 #include "common/alloc.h"
 #include "common/machine.h"
 
-/* assert() puts its function's name in the library's constants. Nothing else does so for this one. */
+/* assert() puts its function's name among the library's constants, and nothing else does. */
 #define ASSERTING_FUNCTION "ofi_bufpool_destroy"
 
 static bool maps_text(const struct dl_phdr_info *object, const char *text)
@@ -37,12 +39,17 @@ static char *rdma_core_version(const char *path)
 	return release ? copy_string(basename(file) + release) : NULL;
 }
 
+/* An exported verbs scenario must build without libfabric's headers. */
 static char *libfabric_version(void)
 {
+#ifdef FI_MAJOR_VERSION
 	char *(*to_string)(const void *, enum fi_type) = dlsym(RTLD_DEFAULT, "fi_tostr");
 	const char *version = to_string ? to_string("", FI_TYPE_VERSION) : NULL;
 
 	return version ? copy_string(version) : NULL;
+#else
+	return NULL;
+#endif
 }
 
 static char *ucx_version(void)

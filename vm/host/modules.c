@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libkmod.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 #include "common/strings.h"
 #include "vm/host/cache.h"
 #include "vm/host/decompress.h"
+#include "vm/host/fingerprint.h"
 
 struct module_set {
 	const struct kernel *kernel;
@@ -82,11 +84,12 @@ static int unpack_modules(const char *folder, int lock, const void *set)
 
 int modules_get(const struct kernel *kernel, const char *const *names, char **folder)
 {
-	__autofree char *list = copy_string(""), *entry = NULL;
+	uint64_t list = FINGERPRINT_START;
+	__autofree char *entry = NULL;
 
 	/* Another list, perhaps from another release of ours, gets another entry. */
 	for (const char *const *name = names; *name; name++)
-		reformat(&list, "%s %s", list, *name);
-	entry = format("modules-%s-%08x", kernel->key, hash_text(list));
+		fingerprint_text(&list, *name);
+	entry = format("modules-%s-%016" PRIx64, kernel->key, list);
 	return cache_get(entry, unpack_modules, &(struct module_set){ kernel, names }, folder);
 }

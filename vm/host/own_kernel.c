@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +12,7 @@
 #include "common/file.h"
 #include "common/message.h"
 #include "vm/host/cache.h"
+#include "vm/host/fingerprint.h"
 #include "vm/host/process.h"
 
 #define IMAGE "arch/x86/boot/bzImage"
@@ -32,41 +34,44 @@ int own_kernel_check(const char *path)
 	return 0;
 }
 
-static void stamp_file(char **stamps, const char *folder, const char *name)
+/* By its stamp, since a tree's modules can be gigabytes. */
+static void stamp_file(uint64_t *fingerprint, const char *folder, const char *name)
 {
-	__autofree char *path = name ? format("%s/%s", folder, name) : copy_string(folder);
-	struct stat status;
+	__autofree char *path = format("%s%s%s", folder, *name ? "/" : "", name), *stamp = NULL;
+	struct stat status = {};
 
-	if (!stat(path, &status))
-		reformat(stamps, "%08x %s %jd %jd.%ld", hash_text(*stamps), path,
-			 (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
-			 status.st_mtim.tv_nsec);
+	stat(path, &status);
+	stamp = format("%s %jd %jd.%ld", path, (intmax_t)status.st_size,
+		       (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+	fingerprint_text(fingerprint, stamp);
 }
 
 /* A change to one module leaves the image as it was. */
-static void stamp_tree(char **stamps, const char *tree)
+static void stamp_tree(uint64_t *fingerprint, const char *tree)
 {
 	__autofree char *order = read_file("%s/modules.order", tree);
 
-	stamp_file(stamps, tree, IMAGE);
+	stamp_file(fingerprint, tree, IMAGE);
+	stamp_file(fingerprint, tree, ".config");
 	for (char *rest = order, *object; (object = strsep(&rest, "\n"));) {
 		__autofree char *module = format("%s.ko", strsep(&object, "."));
 
-		stamp_file(stamps, tree, module);
+		stamp_file(fingerprint, tree, module);
 	}
 }
 
 int own_kernel_get(const char *path, char **folder)
 {
-	__autofree char *absolute = realpath(path, NULL), *stamps = copy_string(""), *entry = NULL;
+	__autofree char *absolute = realpath(path, NULL), *entry = NULL;
+	uint64_t fingerprint = FINGERPRINT_START;
 
 	if (!absolute)
 		return fail_errno("cannot use the kernel %s", path);
 	if (path_exists("%s/.", absolute))
-		stamp_tree(&stamps, absolute);
+		stamp_tree(&fingerprint, absolute);
 	else
-		stamp_file(&stamps, absolute, NULL);
-	entry = format("kernel-own-%08x", hash_text(stamps));
+		stamp_file(&fingerprint, absolute, "");
+	entry = format("kernel-own-%016" PRIx64, fingerprint);
 	return cache_get_recipe(entry, (const char *[]){ "own-kernel", absolute, NULL }, folder);
 }
 

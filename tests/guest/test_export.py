@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""An export builds with its one cc line, and comes to the same verdict."""
+import re
+import shlex
+import subprocess
+
+import pytest
+from product import SCENARIOS, in_guest, mlx5repro, results_in
+
+ONE_OF_EACH_FAMILY = {
+    "rxe": ["endpoint.recv_null_context", "mrcache.growth"],
+    "sim": ["firmware.destroy_cq_refused", "fork.child_create_srq", "memlock.create_cq",
+            "teardown.pd_busy"],
+}
+
+
+def export_and_build(name, folder, *options):
+    done = mlx5repro("export", *options, name, folder, cwd=folder.parent)
+    assert done.returncode == 0, done.stderr
+    report = (folder / "report.txt").read_text()
+    (line,) = re.findall(r"^    (cc .*)", report, re.M)
+    subprocess.run([*shlex.split(line), "-Wall", "-Werror"], cwd=folder, check=True)
+    return report, line
+
+
+def test_every_export_builds(tmp_path):
+    for path in SCENARIOS.glob("*.*"):
+        report, line = export_and_build(path.name, tmp_path / path.name)
+        assert "has not been run" in report and (tmp_path / path.name / path.name).exists()
+        if path.name.startswith("memlock."):
+            assert re.findall(r" -l(\w+)", line) == ["ibverbs", "dl"]
+
+
+def test_each_family_is_covered():
+    assert ({name.split(".")[0] for names in ONE_OF_EACH_FAMILY.values() for name in names} ==
+            {path.name.split(".")[0] for path in SCENARIOS.glob("*.*")})
+
+
+@pytest.mark.parametrize("target", ONE_OF_EACH_FAMILY)
+def test_the_same_verdict_and_a_report_of_it(target, tmp_path):
+    names = ONE_OF_EACH_FAMILY[target]
+    assert mlx5repro("run", "--target", target, *names, cwd=tmp_path).returncode == 0
+    results = results_in(tmp_path / "results/latest")
+    for name in names:
+        report, _ = export_and_build(name, tmp_path / name)
+        for part in ("Linux 6.12.", "rdma-core 44", results[name]["evidence"][0],
+                     *results[name]["injected"]):
+            assert part in report
+        assert ("adapter is simulated" in " ".join(report.split())) == (target == "sim")
+
+    programs = shlex.join(str(tmp_path / name / name) for name in names)
+    output = in_guest(f'for program in {programs}; do "$program"; done', "--target", target)
+    assert re.findall(r"^# verdict: (\w+)", output, re.M) == [results[n]["verdict"] for n in names]
+
+
+def test_an_edited_export_is_not_replaced(tmp_path):
+    for _ in range(2):
+        assert mlx5repro("export", "memlock.reg_mr", ".", cwd=tmp_path).returncode == 0
+    (tmp_path / "report.txt").write_text("my words\n")
+    done = mlx5repro("export", "memlock.reg_mr", ".", cwd=tmp_path)
+    assert done.returncode == 3 and "report.txt" in done.stderr
+    assert (tmp_path / "report.txt").read_text() == "my words\n"

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""matrix, mostly with scenarios that need no device."""
+import re
+
+import pytest
+from product import (ROOT, TEST_SCENARIOS, children_of, is_running, mlx5repro, results_in, start,
+                     wait_for)
+
+FILE = """# A comment
+one: --target host plain.reproduces plain.skips  # and another
+two: --target host --expect absent 'plain.un*' "plain.reproduces"
+
+--target host --repeat 2 plain.skips
+compare "The title" plain.reproduces one one/passes
+compare Old plain.skips "needs a relic" host
+"""
+TABLE = ["plain.reproduces  R R!  .", "plain.skips       s  .  s", "plain.unexpected  .  a  ."]
+
+
+def matrix(folder, content, *options):
+    (folder / "file").write_bytes(content.encode() if isinstance(content, str) else content)
+    return mlx5repro("matrix", "--out", "out", *options, "file", env=TEST_SCENARIOS, cwd=folder)
+
+
+@pytest.mark.parametrize("content", [
+    FILE.encode(),
+    FILE.replace("\n", "\r\n").encode("utf-8-sig"),
+    FILE.replace("\n", "\r").encode("utf-16"),
+    FILE.replace(" --", "\u00a0--").replace(": ", ":\t").rstrip().encode("utf-16-be"),
+], ids=["plain", "windows", "utf-16", "pasted"])
+def test_one_table_however_the_file_was_saved(content, tmp_path):
+    done = matrix(tmp_path, content)
+    assert done.returncode == 1, done.stderr
+    assert "\n".join(TABLE) in done.stdout
+    assert re.search(r"^The title +reproduced on one +absent with passes$", done.stdout, re.M)
+    assert re.search(r"^Old +skipped: needs a relic +skipped on host$", done.stdout, re.M)
+    assert "| `plain.reproduces` | R | R! | . |" in (tmp_path / "out/table.md").read_text()
+    assert list(results_in(tmp_path / "out/one")) == ["plain.reproduces", "plain.skips"]
+
+
+@pytest.mark.parametrize("line, named", [
+    ("--kernel 2.6", "'2.6'"),
+    ("--out elsewhere", "'--out'"),
+    ("plain.nothing", "'plain.nothing'"),
+    ("'plain.*", "quote"),
+    ("one: plain", "second environment"),
+    ("../up: plain", "'../up'"),
+    ("compare a b", "TITLE"),
+    ("compare a plain.slow one one", "runs plain.slow"),
+    ("compare a plain.skips one one/other", "'other'"),
+])
+def test_an_error_names_its_line(line, named, tmp_path):
+    done = matrix(tmp_path, FILE + line)
+    assert done.returncode == 2 and "file:8: " in done.stderr and named in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("content, named", [(b"", "no environment"), (b"\x7fELF\0\1", "not a text")])
+def test_a_file_that_is_no_matrix(content, named, tmp_path):
+    done = matrix(tmp_path, content)
+    assert done.returncode == 2 and named in done.stderr
+
+
+def test_shards_share_the_work(tmp_path):
+    assert matrix(tmp_path, FILE, "--shard", "1/2").returncode == 0
+    assert {path.parent.name for path in tmp_path.glob("out/*/results.json")} == {"one", "host"}
+    assert matrix(tmp_path, FILE, "--shard", "2/2").returncode == 1
+    assert len(list(tmp_path.glob("out/*/results.json"))) == 3
+    assert matrix(tmp_path, FILE, "--shard", "4/4").returncode == 4
+    assert matrix(tmp_path, FILE, "--shard", "0/4").returncode == 2
+
+
+def test_one_environment_that_fails_does_not_stop_the_rest(tmp_path):
+    done = matrix(tmp_path, "dead: --append rdinit=/missing --timeout-scale 0.001 plain.skips\n" + FILE)
+    assert done.returncode == 3 and "dead: could not be run" in done.stdout
+    assert results_in(tmp_path / "out/two")
+
+
+def test_resume(tmp_path):
+    content = "".join(f"n{i}: --target host plain.slow\n" for i in range(4))
+    (tmp_path / "file").write_text(content)
+    first = tmp_path / "out/n0/journal.jsonl"
+    runner = start("matrix", "--out", tmp_path / "out", tmp_path / "file", env=TEST_SCENARIOS)
+    wait_for(first.exists)
+    runs = children_of(runner.pid)
+    runner.kill()
+    runner.wait()
+    wait_for(lambda: not any(map(is_running, runs)), 30)
+    before = first.read_text()
+
+    done = matrix(tmp_path, content, "--resume")
+    assert done.returncode == 0 and "plain.slow  R  R  R  R" in done.stdout
+    assert first.read_text() == before
+
+
+def test_the_five_reports(tmp_path):
+    done = mlx5repro("matrix", "--brief", "--jobs", 1, "--out", tmp_path, ROOT / "ci/reports.matrix",
+                     timeout=1500)
+    assert done.returncode == 0, done.stdout + done.stderr
+    sides = re.findall(r"^(\d)\. .*  (reproduced|skipped)\b.*  absent ", done.stdout, re.M)
+    assert sides == [(str(n), "reproduced") for n in range(1, 5)] + [("5", "skipped")]

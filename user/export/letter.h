@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/* A report for a mailing list: plain text, wrapped at 72 columns but for commands and logs. */
+#ifndef EXPORT_LETTER_H
+#define EXPORT_LETTER_H
+
+#include "user/report/result.h"
+#include "user/runner/catalogue.h"
+
+struct letter {
+	const struct scenario_info *info;
+	const char *build_line;
+	/* A run of it; all NULL if there has been none. */
+	const struct result *result;
+	json_object *environment;
+	const char *kernel_log;
+};
+
+char *write_letter(const struct letter *letter);
+
+#endif
