@@ -55,6 +55,7 @@ def test_exit_status(arguments, status, bisect_status, tmp_path):
 def test_default_folder_and_host_name(tmp_path):
     assert "Results: results/2" in run("plain.reproduces", cwd=tmp_path).stdout
     run("plain.skips", cwd=tmp_path)
+    assert run("--device", "mlx9_9", cwd=tmp_path).returncode == 2
     assert list(results_in(tmp_path / "results/latest")) == ["plain.skips"]
     assert len(list(tmp_path.glob("results/2*/results.json"))) == 2
 

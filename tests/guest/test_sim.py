@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from product import in_guest, mlx5repro
+from product import SCENARIOS, in_guest, mlx5repro
 
 # $objects prints the model's counts. One descriptor must both ask and listen.
 CONTROL = """
@@ -52,3 +52,13 @@ def test_faults_properties_and_trace_from_the_command_line(tmp_path):
                      done.stdout), done.stdout + done.stderr
     assert "CREATE_RMP:nth=99 never fired" in done.stderr and "CREATE_CQ" not in done.stderr
     assert "syndrome=0x123" in trace.read_text()
+
+
+@pytest.mark.parametrize("kernel", ["6.1", pytest.param("5.10", marks=pytest.mark.full),
+                                    pytest.param("6.12", marks=pytest.mark.full)])
+def test_the_drivers_own_umr_and_nop_requests(kernel):
+    done = mlx5repro("exec", "--target", "sim", "--kernel", kernel, "--sim",
+                     "mkey_cache=on,blueflame=on", "--", "sh", "-ec",
+                     '"$0"; dmesg --level err,warn | grep -iE "mlx|infiniband" || true',
+                     SCENARIOS / "memlock.threshold")
+    assert done.stdout.endswith("ok 1 memlock.threshold # XFAIL reproduced\n"), done.stdout

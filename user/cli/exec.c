@@ -57,6 +57,7 @@ static int take_option(void *context, int option, const char *value)
 static int execute(struct request *request, char **command)
 {
 	struct job *job = &request->job;
+	const char *shell = getenv("SHELL");
 	struct session session;
 	int status;
 
@@ -64,8 +65,7 @@ static int execute(struct request *request, char **command)
 		return fail(-EINVAL, "a firmware fault needs --target sim");
 	strings_extend(&job->argv, command);
 	if (!job->argv.count)
-		strings_add(&job->argv,
-			    getenv("SHELL") && *getenv("SHELL") ? getenv("SHELL") : "/bin/sh");
+		strings_add(&job->argv, shell && *shell ? shell : "/bin/sh");
 	if (session_variables(&request->env, &request->env.stacks, &job->environment) ||
 	    stack_wrap_command(&request->env.stacks, &job->argv))
 		return -EINVAL;

@@ -76,11 +76,23 @@ int out_folder_open(struct out_folder *out, const char *wanted)
 	/* Not every network filesystem can lock a folder; those go without. */
 	if (flock(out->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
 		return fail(-EBUSY, "another run is writing to %s" ADVICE, out->path);
+	/* Otherwise --resume, after a kill during the boot, would pass off the run before. */
+	if (!wanted) {
+		out->is_latest = true;
+		out->replaced = realpath(LATEST_RESULTS, NULL);
+		mark_latest(out->path);
+	}
 	return 0;
 }
 
 void out_folder_close(struct out_folder *out)
 {
+	if (out->is_latest && !rmdir(out->path)) {
+		unlink(LATEST_RESULTS);
+		if (out->replaced)
+			mark_latest(out->replaced);
+	}
+	free(out->replaced);
 	if (out->path)
 		close_variable(&out->lock);
 	free(out->path);

@@ -14,6 +14,9 @@
 struct out_folder {
 	char *path, *work;
 	int lock;
+	/* We named it ourselves; and what LATEST_RESULTS pointed at before, if anything. */
+	bool is_latest;
+	char *replaced;
 };
 
 /* Expands %h. With no @wanted, makes a new folder under results/. */
@@ -22,8 +25,10 @@ char *name_out_folder(const char *wanted);
 /* Points LATEST_RESULTS at such a new folder. */
 void mark_latest(const char *folder);
 
-/* Makes and locks the folder that name_out_folder() gives. */
+/* Makes and locks the folder that name_out_folder() gives. A new one is the latest at once. */
 int out_folder_open(struct out_folder *out, const char *wanted);
+
+/* Takes a new folder back if nothing has come of it. */
 void out_folder_close(struct out_folder *out);
 
 /* The folder whose journal --resume would read; NULL if there is none. */

@@ -130,8 +130,10 @@ static int run_next(struct run *run)
 	result->name = copy_string(name);
 	result->repeat = plan->repeat > 1 ? index % plan->repeat + 1 : 0;
 	err = obtain_result(run, catalogue_find(run->request->catalogue, name), result);
-	if (plan->expect != UNKNOWN)
+	if (plan->expect != UNKNOWN && plan->expect != result->expected) {
 		result->expected = plan->expect;
+		reformat(&result->known, "%s", "");
+	}
 	err = err ?: journal_add(&run->journal, result);
 	if (!err)
 		terminal_result(&run->terminal, &run->report, result);
@@ -193,10 +195,7 @@ static int begin_journal(struct run *run)
 	if (err)
 		return err;
 	run->report.environment = describe_environment(&run->session);
-	err = journal_create(&run->journal, run->out.work, plan, run->report.environment);
-	if (!err && !run->request->out && !run->request->resume)
-		mark_latest(run->out.path);
-	return err;
+	return journal_create(&run->journal, run->out.work, plan, run->report.environment);
 }
 
 static int name_width(const struct plan *plan)
@@ -251,9 +250,6 @@ enum run_outcome run_plan(const struct run_request *request)
 				   err == WRONG_USAGE ? RUN_WRONG_USAGE :
 							RUN_NO_ENVIRONMENT;
 
-	/* A folder that we named ourselves is clutter if nothing came of it. */
-	if (err && !request->out && run.out.path)
-		rmdir(run.out.path);
 	session_stop(&run.session);
 	journal_close(&run.journal);
 	out_folder_close(&run.out);

@@ -60,9 +60,11 @@ static int rebind(const char *device, double deadline)
 {
 	__autofree char *link = format(RDMA_DEVICES "/%s/device", device),
 			*function = realpath(link, NULL);
-	int err = function ? 0 : -errno;
+	int err;
 
-	err = err ?: write_file(DRIVER "/unbind", basename(function));
+	if (!function)
+		return -errno;
+	err = write_file(DRIVER "/unbind", basename(function));
 	err = err ?: write_file(DRIVER "/bind", basename(function));
 	while (!err && !active_rdma_port(device))
 		err = retry_until(deadline) ? 0 : -ETIMEDOUT;

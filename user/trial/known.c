@@ -17,11 +17,6 @@ static const char *const fact_names[FACT_COUNT] = {
 	[FACT_UCX] = "ucx",
 };
 
-const char *fact_name(enum fact fact)
-{
-	return fact_names[fact];
-}
-
 int compare_versions(const char *a, const char *b)
 {
 	while (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)) {

@@ -20,8 +20,6 @@ struct facts {
 	char *values[FACT_COUNT];
 };
 
-const char *fact_name(enum fact fact);
-
 /* Compares dotted numbers as far as both go, so 6.1.195 equals 6.1. */
 int compare_versions(const char *a, const char *b);
 

@@ -48,7 +48,7 @@ struct trial {
 	_Atomic pid_t stepper;
 	_Atomic double step_started;
 
-	_Atomic enum ending ending;
+	enum ending ending;
 	/* The errno of CALL_FAILED, or the exit code of EXITED. */
 	int error;
 	char text[TEXT_SIZE];

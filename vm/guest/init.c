@@ -132,7 +132,7 @@ int main(void)
 	load_modules();
 	enter_host_root();
 	mount_system(module_tree);
-	for (size_t i = 0; i < tags.count; i++)
+	for (size_t i = 0; i < shares.count && i < tags.count; i++)
 		mount_on(tags.items[i], shares.items[i], "9p", 0, OPTIONS_9P ",cache=mmap");
 
 	pid = fork();

@@ -71,7 +71,8 @@ const struct scenario scenario = {
 	.needs = NEED_VERBS | NEED_TRAFFIC,
 	.symptom = { .call = "an RDMA write", .observation = "the parent does not see the data" },
 	.trigger = private_pages,
-	.controls = { CONTROL(fork_tracking), CONTROL(shared_pages), CONTROL(registered_after_fork) },
+	.controls = { CONTROL(fork_tracking), CONTROL(shared_pages),
+		      CONTROL(registered_after_fork) },
 	.variants = { "small pages", "huge pages" },
 	.known = {
 		{ "linux>=5.12", ABSENT, "fixed in Linux 5.9, and for huge pages in 5.12" },

@@ -2,7 +2,7 @@
 /*
  * Marking a buffer DONTFORK splits its mapping in three, so with fork tracking
  * each small registration costs two of vm.max_map_count. When they run out,
- * madvise() says EAGAIN and so does ibv_reg_mr().
+ * madvise() says EAGAIN, or on Linux 5.10 ENOMEM, and so does ibv_reg_mr().
  *
  * To leave the setting alone, the process first uses up all but a few mappings.
  */
@@ -52,7 +52,7 @@ static void fork_tracking(struct trial *t)
 const struct scenario scenario = {
 	.summary = "Fork tracking uses up vm.max_map_count, and registration fails",
 	.needs = NEED_VERBS,
-	.symptom = { .call = "ibv_reg_mr", .error = EAGAIN },
+	.symptom = { .call = "ibv_reg_mr", .error = EAGAIN, .or_error = ENOMEM },
 	.trigger = fork_tracking,
 	.controls = { CONTROL(no_fork_tracking) },
 	.known = { KNOWN_GONE_WITH_TRACKING, KNOWN_EVERYWHERE(REPRODUCED) },
