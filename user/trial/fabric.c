@@ -3,8 +3,10 @@
 
 #include <fcntl.h>
 #include <rdma/fi_errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include "common/alloc.h"
 #include "common/deadline.h"
@@ -53,16 +55,16 @@ struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_t
 	hints->rx_attr->size = hints->tx_attr->size = QUEUE_DEPTH;
 	hints->fabric_attr->prov_name = copy_string(provider);
 	hints->domain_attr->name = copy_string(t->device);
-	hints->domain_attr->mr_mode = FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY;
+	hints->domain_attr->mr_mode = BASIC_MR_MODE;
 	/* Only rxm can register local buffers by itself. */
 	if (type != FI_EP_RDM)
-		hints->domain_attr->mr_mode |= FI_MR_LOCAL;
+		REGISTER_LOCALLY(hints);
 	return hints;
 }
 
 void open_domain(struct trial *t, struct fabric *fabric, struct fi_info *hints)
 {
-	int err = fi_getinfo(FI_VERSION(1, 5), NULL, NULL, 0, hints, &fabric->info);
+	int err = fi_getinfo(FABRIC_API, NULL, NULL, 0, hints, &fabric->info);
 
 	if (err == -FI_ENODATA)
 		skip(t, "needs libfabric's %s provider, and an IP address on %s",
@@ -73,12 +75,26 @@ void open_domain(struct trial *t, struct fabric *fabric, struct fi_info *hints)
 		     "fi_domain");
 }
 
-void open_endpoint(struct trial *t, struct fabric *fabric)
+void need_fork(struct trial *t)
+{
+	/* The bare system call runs no fork handlers. */
+	pid_t pid = syscall(SYS_clone, SIGCHLD, 0, NULL, NULL, 0);
+	int status;
+
+	must(t, pid >= 0, "clone");
+	if (!pid) {
+		signal(SIGABRT, SIG_DFL);
+		_exit(fork() < 0);
+	}
+	must(t, waitpid(pid, &status, 0) == pid, "waitpid");
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT)
+		skip(t, "needs a libfabric that allows fork (see upstream.fabric_fork_abort)");
+}
+
+void bind_endpoint(struct trial *t, struct fabric *fabric)
 {
 	struct fi_cq_attr cq_attr = { .format = FI_CQ_FORMAT_CONTEXT };
 	struct fi_av_attr av_attr = { .type = FI_AV_MAP };
-	char address[FI_NAME_MAX];
-	size_t length = sizeof(address);
 
 	must_succeed(t, fi_av_open(fabric->domain, &av_attr, &fabric->av, NULL), "fi_av_open");
 	must_succeed(t, fi_cq_open(fabric->domain, &cq_attr, &fabric->cq, NULL), "fi_cq_open");
@@ -87,6 +103,14 @@ void open_endpoint(struct trial *t, struct fabric *fabric)
 	must_succeed(t, fi_ep_bind(fabric->ep, &fabric->av->fid, 0), "fi_ep_bind");
 	must_succeed(t, fi_ep_bind(fabric->ep, &fabric->cq->fid, FI_TRANSMIT | FI_RECV),
 		     "fi_ep_bind");
+}
+
+void open_endpoint(struct trial *t, struct fabric *fabric)
+{
+	char address[FI_NAME_MAX];
+	size_t length = sizeof(address);
+
+	bind_endpoint(t, fabric);
 	must_succeed(t, fi_enable(fabric->ep), "fi_enable");
 	must_succeed(t, fi_getname(&fabric->ep->fid, address, &length), "fi_getname");
 	must(t, fi_av_insert(fabric->av, address, 1, &fabric->self, 0, NULL) == 1, "fi_av_insert");

@@ -11,6 +11,17 @@
 
 #include "step.h"
 
+#if FI_MAJOR_VERSION == 1 && FI_MINOR_VERSION < 5
+#define FABRIC_API FI_VERSION(1, 4)
+/* Before the mode bits there was only FI_MR_BASIC, and FI_LOCAL_MR among the other modes. */
+#define BASIC_MR_MODE FI_MR_BASIC
+#define REGISTER_LOCALLY(hints) ((hints)->mode |= FI_LOCAL_MR)
+#else
+#define FABRIC_API FI_VERSION(1, 5)
+#define BASIC_MR_MODE (FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY)
+#define REGISTER_LOCALLY(hints) ((hints)->domain_attr->mr_mode |= FI_MR_LOCAL)
+#endif
+
 /* The variants of a scenario on the registration cache; see use_monitor(). */
 /* clang-format off */
 #define CACHE_MONITORS { "userfaultfd", "memhooks" }
@@ -39,6 +50,12 @@ void use_monitor(struct trial *t);
 struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_type type);
 
 void open_domain(struct trial *t, struct fabric *fabric, struct fi_info *hints);
+
+/* Skips the trial if this libfabric, once started, aborts any process that forks. */
+void need_fork(struct trial *t);
+
+/* An endpoint with its AV and CQ, not yet enabled. */
+void bind_endpoint(struct trial *t, struct fabric *fabric);
 
 /* An enabled RDM endpoint that knows its own address. */
 void open_endpoint(struct trial *t, struct fabric *fabric);

@@ -73,16 +73,23 @@ static void connect_qp(struct trial *t, struct ibv_qp *qp, const struct ibv_qp *
 	}
 }
 
-void connect_loopback(struct trial *t, struct loopback *loop, struct ibv_pd *pd, struct ibv_cq *cq)
+void connect_sender(struct trial *t, struct loopback *loop, struct ibv_qp *sender)
 {
+	struct ibv_pd *pd = sender->pd;
+
 	loop->pd = pd;
-	loop->cq = cq ?: create_cq(t, pd->context);
-	loop->sender = create_qp(t, pd, loop->cq);
+	loop->cq = sender->send_cq;
+	loop->sender = sender;
 	loop->receiver = create_qp(t, pd, loop->cq);
 	/* Shared, so that no fork can come between the source and the device. */
 	loop->source = reg_mr(t, pd, map_filled_as(t, page_size(), 0, MAP_SHARED), page_size());
 	connect_qp(t, loop->sender, loop->receiver);
 	connect_qp(t, loop->receiver, loop->sender);
+}
+
+void connect_loopback(struct trial *t, struct loopback *loop, struct ibv_pd *pd, struct ibv_cq *cq)
+{
+	connect_sender(t, loop, create_qp(t, pd, cq ?: create_cq(t, pd->context)));
 }
 
 void post_write(struct trial *t, struct loopback *loop, struct ibv_mr *target, size_t length,

@@ -16,6 +16,9 @@ struct loopback {
 /* Both QPs complete on @cq; NULL makes one. */
 void connect_loopback(struct trial *t, struct loopback *loop, struct ibv_pd *pd, struct ibv_cq *cq);
 
+/* The same, around a QP of your own. */
+void connect_sender(struct trial *t, struct loopback *loop, struct ibv_qp *sender);
+
 /* Posts a signalled RDMA write of @fill to the start of @target. @length is at most a page. */
 void post_write(struct trial *t, struct loopback *loop, struct ibv_mr *target, size_t length,
 		uint8_t fill);

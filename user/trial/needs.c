@@ -59,6 +59,13 @@ static bool is_mlx5(const char *device)
 	return driver && !strcmp(driver, "mlx5_ib");
 }
 
+static bool is_rxe(const char *device)
+{
+	__autofree char *driver = device ? rdma_driver(device) : NULL;
+
+	return driver && !strcmp(driver, "rdma_rxe");
+}
+
 static bool can_read_kernel_log(const char *device)
 {
 	__autoclose int log = kmsg_open();
@@ -78,6 +85,7 @@ static const struct {
 } known_needs[] = {
 	{ NEED_VERBS, has_device, "an RDMA device" },
 	{ NEED_MLX5, is_mlx5, "an mlx5 adapter (--target sim)" },
+	{ NEED_RXE, is_rxe, "soft-RoCE (--target rxe)" },
 	{ NEED_SIM, is_simulated, "the simulated adapter (--target sim)" },
 	{ NEED_FIRMWARE_FAULTS, is_simulated, "firmware faults (--target sim)" },
 	{ NEED_TRAFFIC, carries_traffic, "a port that carries traffic" },

@@ -31,6 +31,7 @@ enum need {
 	/* It calls inject_fault() on a firmware command. */
 	NEED_FIRMWARE_FAULTS = 1 << 9,
 	NEED_KERNEL_LOG = 1 << 10,
+	NEED_RXE = 1 << 16,
 };
 
 /* Set @call and one of @error, @signal, @hang, @observation and @kernel_fault. */

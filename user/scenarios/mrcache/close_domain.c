@@ -37,7 +37,8 @@ static void send_and_close(struct trial *t, bool mr_local, bool drain)
 
 	use_monitor(t);
 	hints = fabric_hints(t, "verbs;ofi_rxm", FI_EP_RDM);
-	hints->domain_attr->mr_mode |= mr_local ? FI_MR_LOCAL : 0;
+	if (mr_local)
+		REGISTER_LOCALLY(hints);
 	open_domain(t, &fabric, hints);
 	open_endpoint(t, &fabric);
 	if (mr_local)

@@ -32,6 +32,7 @@ static void write_to_childs_key(struct trial *t, bool parent_registers)
 	use_monitor(t);
 	shared->buffer = map_filled(t, LENGTH, 0);
 	open_domain(t, fabric, fabric_hints(t, "verbs;ofi_rxm", FI_EP_RDM));
+	need_fork(t);
 	open_endpoint(t, fabric);
 	if (parent_registers)
 		must_succeed(t, fi_close(&fabric_reg(t, fabric, shared->buffer, LENGTH)->fid),

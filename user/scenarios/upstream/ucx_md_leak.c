@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * When opening a DEVX memory domain fails late, UCX frees the domain without
+ * undoing what it has set up. The device's event handler stays registered, with
+ * a pointer to freed memory, and keeps UCX's event thread alive.
+ */
+#include "common/file.h"
+#include "firmware.h"
+#include "trial.h"
+#include "ucx.h"
+
+#define EXIT_SECONDS 1
+
+static size_t count_threads(struct trial *t)
+{
+	__autofree_strings struct strings threads = {};
+
+	must_succeed(t, list_folder("/proc/self/task", &threads), "listing /proc/self/task");
+	return threads.count;
+}
+
+static void expect_no_thread(struct trial *t)
+{
+	double deadline = trial_deadline(t, EXIT_SECONDS);
+
+	/* A thread is listed for a moment after it has been joined. */
+	while (count_threads(t) > 1)
+		if (!retry_until(deadline))
+			observed(t, "left UCX's event thread running, with no domain open");
+}
+
+static void open_refused(struct trial *t)
+{
+	inject_fault(t, UMEM_FAULT);
+	if (!open_md_step(t, "y"))
+		expect_no_thread(t);
+	else if (fault_hits(UMEM_FAULT))
+		broken(t, "the memory domain opened in spite of the fault");
+}
+
+static void opened_and_closed(struct trial *t)
+{
+	uct_md_h md = open_md_step(t, "y");
+
+	if (!md)
+		skip(t, "needs DEVX, in the adapter and in this build of UCX");
+	uct_md_close(md);
+	expect_no_thread(t);
+}
+
+const struct scenario scenario = {
+	.summary = "A UCX memory domain that fails to open leaves its event handler behind",
+	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS,
+	.symptom = { .call = "uct_md_open", .observation = "a thread is left running" },
+	.trigger = open_refused,
+	.controls = { CONTROL(opened_and_closed) },
+	.known = {
+		{ "ucx>=1.14", ABSENT, "fixed in UCX 1.14" },
+		{ "ucx>=1.9 ucx<1.14", REPRODUCED, "fixed in UCX 1.14" },
+	},
+	.fixes = { "UCX b6ead44b8f88 "
+		   "(\"UCT/IB: Fix leak if some operations failed after uct_ib_md_open_common()\")" },
+	.clean_up = restore_adapter,
+};
