@@ -16,7 +16,7 @@
 #define MAX_DELAY_MS 3600000
 #define MAX_POINT_LENGTH 40
 
-static const char *const kernel_points[] = {
+const char *const fault_kernel_points[] = {
 	"alloc_context", "alloc_pd",  "reg_mr",	   "create_cq", "create_qp",
 	"create_srq",	 "create_ah", "modify_qp", "pin_pages", NULL,
 };
@@ -76,7 +76,7 @@ static const char *nearest_point(const char *typed)
 {
 	struct nearest nearest = { .wanted = typed };
 
-	for (const char *const *point = kernel_points; *point; point++)
+	for (const char *const *point = fault_kernel_points; *point; point++)
 		nearest_offer(&nearest, *point);
 	for (const struct mlx5_name *command = mlx5_command_names; command->name; command++)
 		nearest_offer(&nearest, command->name);
@@ -94,7 +94,7 @@ static int parse_point(struct parser *p, const char *name)
 		spec->point = mlx5_command_name(spec->opcode);
 		return 0;
 	}
-	for (const char *const *point = kernel_points; *point; point++) {
+	for (const char *const *point = fault_kernel_points; *point; point++) {
 		if (!strcmp(name, *point)) {
 			spec->layer = FAULT_KERNEL;
 			spec->point = *point;

@@ -43,6 +43,9 @@ struct fault_spec {
 	int error; /* a positive errno */
 };
 
+/* Ends with NULL. */
+extern const char *const fault_kernel_points[];
+
 /* Returns 0, or -EINVAL with a one-line explanation in @error. */
 int fault_spec_parse(const char *text, struct fault_spec *spec, char *error, size_t error_size);
 

@@ -111,7 +111,7 @@ const struct site sites[SITE_COUNT] = {
 	[HELD_SRQ] = SYMBOL("srq", enter_uobject_free, "uverbs_free_srq"),
 	[HELD_AH] = SYMBOL("ah", enter_uobject_free, "uverbs_free_ah"),
 	[HELD_XRCD] = SYMBOL("xrcd", enter_uobject_free, "uverbs_free_xrcd"),
-	[HELD_CM_ID] = SYMBOL("cm_id", enter_release, "rdma_destroy_id"),
-	[HELD_DEVX_OBJECT] = SYMBOL("devx_object", enter_uobject_free, "devx_obj_cleanup"),
-	[HELD_DEVX_UMEM] = SYMBOL("devx_umem", enter_uobject_free, "devx_umem_cleanup"),
+	[HELD_CM_ID] = SYMBOL("cm_id", enter_release, "rdma_cm:rdma_destroy_id"),
+	[HELD_DEVX_OBJECT] = SYMBOL("devx_object", enter_uobject_free, "mlx5_ib:devx_obj_cleanup"),
+	[HELD_DEVX_UMEM] = SYMBOL("devx_umem", enter_uobject_free, "mlx5_ib:devx_umem_cleanup"),
 };

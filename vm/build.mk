@@ -10,5 +10,11 @@ $(LIBEXEC)/recipes/%: vm/host/recipes/%
 	$(call say,COPY)
 	$(Q)cp $< $@
 
+# The harness builds the module from these, for whichever kernel is chosen.
+$(LIBEXEC)/kmod/%: kmod/%
+	$(call say,COPY)
+	$(Q)cp $< $@
+
+PROGRAMS += $(addprefix $(LIBEXEC)/,kmod/Kbuild $(wildcard kmod/*.[ch]))
 PROGRAMS += $(LIBEXEC)/init $(LIBEXEC)/agent \
 	$(patsubst vm/host/%,$(LIBEXEC)/%,$(wildcard vm/host/recipes/*))

@@ -17,6 +17,10 @@ json_object *job_to_json(const struct job *job)
 	json_set_strings(object, "argv", &job->argv);
 	json_set_strings(object, "environment", &job->environment);
 	json_set_strings(object, "faults", &job->faults);
+	json_set_flag(object, "model_injects", job->model_injects);
+	json_set_flag(object, "whole_device", job->whole_device);
+	json_set_text(object, "module", job->module);
+	json_set_flag(object, "keep_hooks", job->keep_hooks);
 	json_set_text(object, "folder", job->folder);
 	json_set_seconds(object, "timeout", job->timeout);
 	json_set_flag(object, "confined", job->confined);
@@ -33,6 +37,10 @@ void job_from_json(json_object *object, struct job *job)
 {
 	*job = (struct job){
 		.folder = copy_string(json_text(object, "folder")),
+		.model_injects = json_flag(object, "model_injects"),
+		.whole_device = json_flag(object, "whole_device"),
+		.module = copy_string(json_text(object, "module")),
+		.keep_hooks = json_flag(object, "keep_hooks"),
 		.timeout = json_real(object, "timeout"),
 		.confined = json_flag(object, "confined"),
 		.memlock = (rlim_t)json_integer(object, "memlock"),
@@ -52,6 +60,7 @@ void job_free(struct job *job)
 	strings_free(&job->argv);
 	strings_free(&job->environment);
 	strings_free(&job->faults);
+	free(job->module);
 	free(job->folder);
 }
 
@@ -66,6 +75,7 @@ json_object *job_end_to_json(const struct job_end *end)
 	json_set_strings(object, "leaks", &end->leaks);
 	json_set_strings(object, "unfired", &end->unfired);
 	json_set_strings(object, "unchecked", &end->unchecked);
+	json_set_text(object, "refusal", end->refusal);
 	return object;
 }
 
@@ -76,6 +86,7 @@ void job_end_from_json(json_object *object, struct job_end *end)
 		.timed_out = json_flag(object, "timed_out"),
 		.stuck = json_integer(object, "stuck"),
 		.taint = json_integer(object, "taint"),
+		.refusal = copy_string(json_text(object, "refusal")),
 	};
 	json_strings(object, "leaks", &end->leaks);
 	json_strings(object, "unfired", &end->unfired);
@@ -87,6 +98,7 @@ void job_end_free(struct job_end *end)
 	strings_free(&end->leaks);
 	strings_free(&end->unfired);
 	strings_free(&end->unchecked);
+	free(end->refusal);
 }
 
 void job_exec(const struct job *job)

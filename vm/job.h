@@ -23,6 +23,12 @@ struct job {
 	char *folder;
 	/* SPECs to arm just before it starts. */
 	struct strings faults;
+	/* Firmware faults go to the simulated adapter; and the module's cover every user. */
+	bool model_injects, whole_device;
+	/* rdma_fault.ko, to load first; may be NULL. */
+	char *module;
+	/* Keep the module's hooks in place for later jobs: setting them is slow. */
+	bool keep_hooks;
 	/* 0 for no limit. */
 	double timeout;
 	bool confined;
@@ -47,6 +53,8 @@ struct job_end {
 	struct strings unfired;
 	/* Checks that could not be made, and why. */
 	struct strings unchecked;
+	/* Why it could not be started; empty or NULL if it was. */
+	char *refusal;
 };
 
 json_object *job_to_json(const struct job *job);

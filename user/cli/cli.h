@@ -30,7 +30,7 @@ struct command {
 
 extern const struct command exec_command, explain_command, fetch_command, list_command,
 	export_command, matrix_command, run_command;
-extern const struct command cache_command;
+extern const struct command cache_command, sweep_command;
 
 struct option_reader {
 	/* Returns 0, or reports the value and returns a negative errno. */

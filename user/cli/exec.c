@@ -6,6 +6,7 @@
 #include "common/message.h"
 #include "common/size.h"
 #include "user/cli/cli.h"
+#include "vm/host/fault_module.h"
 #include "vm/host/relay.h"
 #include "vm/host/stack.h"
 
@@ -13,24 +14,28 @@ enum {
 	OPTION_MEMLOCK = 1,
 	OPTION_RW,
 	OPTION_FAULT,
+	OPTION_WHOLE_DEVICE,
 	OPTION_TRACE
 };
 
 struct request {
 	struct environment env;
 	struct job job;
+	/* What its faults need. */
+	bool has_kernel_fault, has_firmware_fault, has_slow_fault;
 };
 
-static int add_fault(struct job *job, const char *text)
+static int add_fault(struct request *request, const char *text)
 {
 	char error[FAULT_SPEC_ERROR_MAX];
 	struct fault_spec spec;
 
 	if (fault_spec_parse(text, &spec, error, sizeof(error)))
 		return fail(-EINVAL, "--fault: %s", error);
-	if (spec.layer != FAULT_FIRMWARE)
-		return fail(-EINVAL, "--fault %s: only firmware commands can be failed", text);
-	strings_add(&job->faults, text);
+	request->has_kernel_fault |= spec.layer == FAULT_KERNEL;
+	request->has_firmware_fault |= spec.layer == FAULT_FIRMWARE;
+	request->has_slow_fault |= spec.hang || spec.delay_ms;
+	strings_add(&request->job.faults, text);
 	return 0;
 }
 
@@ -44,7 +49,11 @@ static int take_option(void *context, int option, const char *value)
 	if (option == OPTION_TRACE)
 		return environment_set(&request->env, "trace", value);
 	if (option == OPTION_FAULT)
-		return add_fault(&request->job, value);
+		return add_fault(request, value);
+	if (option == OPTION_WHOLE_DEVICE) {
+		request->job.whole_device = true;
+		return 0;
+	}
 	if (strcasecmp(value, "unlimited") != 0 && parse_size(value, &limit))
 		return fail(-EINVAL,
 			    "--memlock '%s' is not a size such as 64K or 8M, or 'unlimited'",
@@ -54,29 +63,52 @@ static int take_option(void *context, int option, const char *value)
 	return 0;
 }
 
+static int prepare_faults(struct request *request)
+{
+	const struct environment *env = &request->env;
+	struct job *job = &request->job;
+
+	job->model_injects = env->target == TARGET_SIM && !env->module_injects;
+	if (job->whole_device && (!job->faults.count || !env->device))
+		return fail(-EINVAL,
+			    "--whole-device needs a --fault, and the device's name in --device");
+	if (request->has_firmware_fault && env->target == TARGET_RXE)
+		return fail(-EINVAL,
+			    "rxe has no firmware; a firmware fault needs --target sim or host");
+	if (request->has_slow_fault && !job->model_injects)
+		return fail(
+			-EINVAL,
+			"only the simulated adapter can delay or hang a command; use --target sim with its own injector");
+	if (request->has_kernel_fault || (request->has_firmware_fault && !job->model_injects))
+		return fault_module_prepare(env, &job->module);
+	return 0;
+}
+
 static int execute(struct request *request, char **command)
 {
 	struct job *job = &request->job;
 	const char *shell = getenv("SHELL");
+	/* Faults need the agent, which holds them and adopts what the command leaves. */
+	bool in_place = request->env.target == TARGET_HOST && !job->faults.count;
 	struct session session;
 	int status;
 
-	if (job->faults.count && request->env.target != TARGET_SIM)
-		return fail(-EINVAL, "a firmware fault needs --target sim");
+	if (prepare_faults(request))
+		return -EINVAL;
 	strings_extend(&job->argv, command);
 	if (!job->argv.count)
 		strings_add(&job->argv, shell && *shell ? shell : "/bin/sh");
 	if (session_variables(&request->env, &request->env.stacks, &job->environment) ||
 	    stack_wrap_command(&request->env.stacks, &job->argv))
 		return -EINVAL;
-	if (request->env.target == TARGET_HOST && !request->env.device)
+	if (in_place && !request->env.device)
 		job_exec(job);
 
 	job->folder = getcwd(NULL, 0);
 	if (!job->folder)
 		return fail_errno("cannot name the working folder");
 	status = session_start(&session, &request->env);
-	if (!status && request->env.target == TARGET_HOST) {
+	if (!status && in_place) {
 		session_stop(&session);
 		job_exec(job);
 	}
@@ -112,13 +144,16 @@ const struct command exec_command = {
 		"  --memlock SIZE       run under this limit (64K, 8M, unlimited), without\n"
 		"                       CAP_IPC_LOCK\n"
 		"  --rw DIR             keep what the guest writes in DIR\n"
-		"  --fault SPEC         inject a fault, such as CREATE_QP:status=0x8,nth=3\n"
+		"  --fault SPEC         inject a fault, such as create_cq:errno=ENOMEM,nth=2 or\n"
+		"                       CREATE_QP:status=0x8,times=-1\n"
+		"  --whole-device       let faults hit every user of --device, the kernel included\n"
 		"  --trace FILE         on sim, write a line for each firmware command\n",
 	.example = "mlx5repro exec --target rxe --memlock 64K -- ibv_devinfo",
 	.options =
 		(const struct option[]){
 			{ "memlock", required_argument, NULL, OPTION_MEMLOCK },
 			{ "fault", required_argument, NULL, OPTION_FAULT },
+			{ "whole-device", no_argument, NULL, OPTION_WHOLE_DEVICE },
 			{ "trace", required_argument, NULL, OPTION_TRACE },
 			{ "rw", required_argument, NULL, OPTION_RW },
 			{},

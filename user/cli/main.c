@@ -9,7 +9,7 @@
 #include "user/cli/cli.h"
 
 static const struct command *const commands[] = {
-	&list_command,	 &explain_command, &run_command,   &exec_command,
+	&list_command,	 &explain_command, &run_command,   &exec_command,  &sweep_command,
 	&matrix_command, &export_command,  &fetch_command, &cache_command,
 };
 

@@ -25,6 +25,7 @@ static const struct option environment_options[] = {
 	{ "append", required_argument, NULL, 0 },
 	{ "gdb", no_argument, NULL, 0 },
 	{ "sim", required_argument, NULL, 0 },
+	{ "injector", required_argument, NULL, 0 },
 	{ "timeout-scale", required_argument, NULL, 0 },
 };
 
@@ -48,6 +49,8 @@ static void print_environment_help(void)
 	       "  --append ARGS        more for the guest's kernel command line\n"
 	       "  --gdb                serve the guest's kernel to gdb, and set no deadline for it\n"
 	       "  --sim KEY=VALUE,...  properties of the simulated adapter, such as max_qp=256\n"
+	       "  --injector WHAT      what fails firmware commands on sim: model (the default),\n"
+	       "                       or module, as on a real adapter\n"
 	       "  --timeout-scale X    multiply every deadline by X\n",
 	       kernels);
 }

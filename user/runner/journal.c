@@ -11,7 +11,7 @@
 #include "common/message.h"
 #include "user/report/json.h"
 
-static int add_line(struct journal *journal, json_object *object)
+int journal_append(struct journal *journal, json_object *object)
 {
 	__autofree char *line = format("%s\n", json_line(object));
 
@@ -36,14 +36,14 @@ int journal_create(struct journal *journal, const char *folder, json_object *pla
 	if (journal->fd < 0)
 		return fail_errno("cannot write %s", journal->path);
 	/* A journal that exists always has its first line. */
-	err = add_line(journal, header);
+	err = journal_append(journal, header);
 	if (!err && rename(draft, journal->path))
 		err = fail_errno("cannot write %s", journal->path);
 	return err;
 }
 
 static int take_header(const char *path, json_object *line, json_object **plan,
-		       struct report *report)
+		       json_object **environment)
 {
 	int64_t version = json_integer(line, "format");
 
@@ -52,20 +52,23 @@ static int take_header(const char *path, json_object *line, json_object **plan,
 			    "%s has format %" PRId64 "; use the newer mlx5repro that wrote it",
 			    path, version);
 	*plan = json_object_get(json_object_object_get(line, "plan"));
-	report->environment = json_object_get(json_object_object_get(line, "environment"));
-	return *plan && json_object_is_type(report->environment, json_type_object) ? 0 : -EBADMSG;
+	*environment = json_object_get(json_object_object_get(line, "environment"));
+	return *plan && json_object_is_type(*environment, json_type_object) ? 0 : -EBADMSG;
 }
 
-static int take_result(json_object *line, struct report *report)
+static int take_result(json_object *line, void *context)
 {
+	struct report *report = context;
+
 	if (parse_verdict(json_text(line, "verdict")) == UNKNOWN)
 		return -EBADMSG;
 	result_from_json(line, append(report->results, report->count));
 	return 0;
 }
 
-int journal_resume(struct journal *journal, const char *folder, json_object **plan,
-		   struct report *report)
+int journal_read(struct journal *journal, const char *folder, json_object **plan,
+		 json_object **environment, int (*take_line)(json_object *line, void *context),
+		 void *context)
 {
 	unsigned int number = 0;
 	__autofree char *text = NULL;
@@ -83,8 +86,8 @@ int journal_resume(struct journal *journal, const char *folder, json_object **pl
 	while (!err && (length = getline(&text, &size, in)) > 0 && text[length - 1] == '\n') {
 		__autoput json_object *line = json_tokener_parse(text);
 
-		err = number++ ? take_result(line, report) :
-				 take_header(journal->path, line, plan, report);
+		err = number++ ? take_line(line, context) :
+				 take_header(journal->path, line, plan, environment);
 		whole += length;
 	}
 	fclose(in);
@@ -97,11 +100,17 @@ int journal_resume(struct journal *journal, const char *folder, json_object **pl
 	return err;
 }
 
+int journal_resume(struct journal *journal, const char *folder, json_object **plan,
+		   struct report *report)
+{
+	return journal_read(journal, folder, plan, &report->environment, take_result, report);
+}
+
 int journal_add(struct journal *journal, const struct result *result)
 {
 	__autoput json_object *line = result_to_json(result);
 
-	return add_line(journal, line);
+	return journal_append(journal, line);
 }
 
 void journal_close(struct journal *journal)

@@ -23,6 +23,13 @@ int journal_resume(struct journal *journal, const char *folder, json_object **pl
 		   struct report *report);
 
 int journal_add(struct journal *journal, const struct result *result);
+
+/* The same two for lines of another kind. @take_line returns -EBADMSG for a damaged one. */
+int journal_read(struct journal *journal, const char *folder, json_object **plan,
+		 json_object **environment, int (*take_line)(json_object *line, void *context),
+		 void *context);
+int journal_append(struct journal *journal, json_object *object);
+
 void journal_close(struct journal *journal);
 
 #endif

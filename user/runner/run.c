@@ -37,23 +37,6 @@ static size_t planned_results(const struct plan *plan)
 	return plan->scenarios.count * plan->repeat;
 }
 
-static json_object *describe_environment(const struct session *session)
-{
-	json_object *description = NULL;
-	const struct environment *env = session->env;
-
-	json_object_deep_copy(session->machine, &description, NULL);
-	json_object_object_del(description, "devices");
-	json_set_text(description, "target", target_name(env->target));
-	if (env->target != TARGET_HOST)
-		json_set_text(description, "accel", chosen_accel(env));
-	if (env->sim.count)
-		json_set_strings(description, "sim", &env->sim);
-	if (env->stacks.count)
-		json_set_strings(description, "stacks", &env->stacks);
-	return description;
-}
-
 static int ensure_session(struct run *run)
 {
 	int err;
@@ -194,7 +177,7 @@ static int begin_journal(struct run *run)
 
 	if (err)
 		return err;
-	run->report.environment = describe_environment(&run->session);
+	run->report.environment = session_describe(&run->session);
 	return journal_create(&run->journal, run->out.work, plan, run->report.environment);
 }
 

@@ -12,6 +12,7 @@
 #include "common/alloc.h"
 #include "common/deadline.h"
 #include "common/file.h"
+#include "common/injector.h"
 #include "common/kmsg.h"
 #include "common/machine.h"
 #include "common/message.h"
@@ -19,6 +20,7 @@
 #include "common/sim_control.h"
 #include "common/virtio_port.h"
 #include "vm/guest/census.h"
+#include "vm/guest/faults.h"
 #include "vm/guest/network.h"
 #include "vm/guest/supervise.h"
 #include "vm/guest/warm_up.h"
@@ -31,6 +33,8 @@ struct agent {
 	struct channel channel;
 	bool in_guest, has_sim;
 	char *device;
+	/* A session of rdma_fault.ko that fails nothing, or -1. */
+	int hook_keeper;
 };
 
 static int start_guest_device(const char *target, const char *device)
@@ -104,7 +108,7 @@ static int run_scenario(struct agent *agent, const struct job *job, struct job_e
 	struct census before;
 	int err;
 
-	if (agent->has_sim)
+	if (agent->has_sim && !job->keep_hooks)
 		warm_up(agent->device);
 	kmsg = kmsg_open();
 	if (kmsg < 0)
@@ -123,25 +127,35 @@ static int run_scenario(struct agent *agent, const struct job *job, struct job_e
 	return err ?: relay_kernel_log(&agent->channel, kmsg);
 }
 
-static void count_hits(const struct job *job, struct job_end *end)
-{
-	for_each_string(fault, &job->faults)
-		if (sim_count("faults", fault) <= 0)
-			strings_add(&end->unfired, fault);
-}
-
 static int run_command(struct agent *agent, const struct job *job, struct job_end *end)
 {
-	int err;
+	struct armed_faults armed;
+	int err = 0;
 
-	for_each_string(fault, &job->faults)
-		if (sim_request(NULL, "fault %s", fault))
-			return fail(-EINVAL, "the adapter refused the fault %s", fault);
-	err = supervise(&agent->channel, job, -1, end);
-	count_hits(job, end);
+	/* Commands are then counted as they are in a sweep. */
+	if (agent->has_sim && job->faults.count && !job->model_injects)
+		warm_up(agent->device);
+	if (!faults_arm(&armed, job, agent->device, &end->refusal))
+		err = supervise(&agent->channel, job, -1, end);
+	faults_disarm(&armed, &end->unfired);
 	/* The guest is cut off next; what was written to a shared folder must be out. */
 	if (agent->in_guest)
 		sync();
+	return err;
+}
+
+static int prepare_module(struct agent *agent, const struct job *job, char **why)
+{
+	int err = *job->module && !has_injector() ? injector_load(job->module, why) : 0;
+
+	if (err || !job->keep_hooks || agent->hook_keeper >= 0)
+		return err;
+	if (agent->has_sim)
+		warm_up(agent->device);
+	agent->hook_keeper = injector_open();
+	err = agent->hook_keeper < 0 ? agent->hook_keeper : injector_watch(agent->hook_keeper);
+	if (err)
+		*why = format("cannot count calls: %s", injector_error(err));
 	return err;
 }
 
@@ -150,10 +164,12 @@ static int run_job(struct agent *agent, json_object *request)
 	__autoput json_object *reply = NULL;
 	struct job_end end = {};
 	struct job job;
-	int err;
+	int err = 0;
 
 	job_from_json(request, &job);
-	err = job.is_scenario ? run_scenario(agent, &job, &end) : run_command(agent, &job, &end);
+	if (!prepare_module(agent, &job, &end.refusal))
+		err = job.is_scenario ? run_scenario(agent, &job, &end) :
+					run_command(agent, &job, &end);
 	reply = job_end_to_json(&end);
 	job_end_free(&end);
 	job_free(&job);
@@ -183,7 +199,8 @@ static int serve(struct agent *agent)
 
 int main(int argc, char **argv)
 {
-	struct agent agent = { .in_guest = argc == 2 && !strcmp(argv[1], "--guest") };
+	struct agent agent = { .in_guest = argc == 2 && !strcmp(argv[1], "--guest"),
+			       .hook_keeper = -1 };
 	double deadline = now() + DEVICE_SECONDS;
 	int fd;
 

@@ -134,6 +134,14 @@ static int set_trace(struct environment *env, const char *value)
 	return 0;
 }
 
+static int set_injector(struct environment *env, const char *value)
+{
+	env->module_injects = !strcmp(value, "module");
+	if (!env->module_injects && strcmp(value, "model") != 0)
+		return fail(-EINVAL, "unknown injector '%s'; choose model or module", value);
+	return 0;
+}
+
 #define ON_SIM (1 << TARGET_SIM)
 #define ON_GUESTS (1 << TARGET_RXE | ON_SIM)
 #define ON_ALL (1 << TARGET_HOST | ON_GUESTS)
@@ -156,6 +164,7 @@ static const struct {
 	{ "gdb", set_gdb, ON_GUESTS },
 	{ "sim", add_sim, ON_SIM },
 	{ "trace", set_trace, ON_SIM },
+	{ "injector", set_injector, ON_SIM },
 };
 
 int environment_set(struct environment *env, const char *key, const char *value)
@@ -210,7 +219,8 @@ bool environment_equal(const struct environment *a, const struct environment *b)
 	       same(a->device, b->device, guest_device(a->target) ?: "") &&
 	       same(a->kernel, b->kernel, DEFAULT_KERNEL) && same(a->append, b->append, "") &&
 	       strings_equal(&a->stacks, &b->stacks) && strings_equal(&a->sim, &b->sim) &&
-	       a->memory == b->memory && a->cpus == b->cpus;
+	       a->memory == b->memory && a->cpus == b->cpus &&
+	       a->module_injects == b->module_injects;
 }
 
 void environment_init(struct environment *env)

@@ -25,6 +25,8 @@ struct environment {
 	/* Where its trace of commands goes: to a file, or else, if wanted, to the session. */
 	char *trace;
 	bool keep_trace;
+	/* On sim, firmware commands are failed by rdma_fault.ko, as on a real adapter. */
+	bool module_injects;
 	uint64_t memory;
 	unsigned int cpus;
 	bool gdb;

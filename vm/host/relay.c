@@ -71,12 +71,17 @@ static int exit_status(const struct frame *done)
 {
 	__autoput json_object *reply = frame_json(done);
 	struct job_end end;
+	int status;
 
 	job_end_from_json(reply, &end);
+	if (*end.refusal)
+		strings_free(&end.unfired);
 	for_each_string(fault, &end.unfired)
 		inform("the fault %s never fired", fault);
+	status = *end.refusal ? fail(EXIT_CANNOT_SUPERVISE, "%s", end.refusal) :
+				shell_status(end.status);
 	job_end_free(&end);
-	return shell_status(end.status);
+	return status;
 }
 
 /* Returns the job's status, or a negative errno with *@lost set if the session is at fault. */

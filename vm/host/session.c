@@ -218,6 +218,23 @@ void session_stop(struct session *session)
 	*session = (struct session){};
 }
 
+json_object *session_describe(const struct session *session)
+{
+	json_object *description = NULL;
+	const struct environment *env = session->env;
+
+	json_object_deep_copy(session->machine, &description, NULL);
+	json_object_object_del(description, "devices");
+	json_set_text(description, "target", target_name(env->target));
+	if (env->target != TARGET_HOST)
+		json_set_text(description, "accel", chosen_accel(env));
+	if (env->sim.count)
+		json_set_strings(description, "sim", &env->sim);
+	if (env->stacks.count)
+		json_set_strings(description, "stacks", &env->stacks);
+	return description;
+}
+
 int session_variables(const struct environment *env, const struct strings *stacks,
 		      struct strings *variables)
 {

@@ -45,6 +45,9 @@ const char *session_loss(const struct session *session, int error);
 /* Prints the console's last lines to standard error. */
 void session_show_console(const struct session *session);
 
+/* The "environment" of a report. */
+json_object *session_describe(const struct session *session);
+
 /* Adds the variables that a job in this environment starts from. */
 int session_variables(const struct environment *env, const struct strings *stacks,
 		      struct strings *variables);

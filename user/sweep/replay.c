@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/sweep/replay.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/printable.h"
+
+static bool is_bare(const char *word)
+{
+	for (const char *letter = word; *letter; letter++)
+		if (!isalnum((unsigned char)*letter) && !strchr("%+,-./:=@_", *letter))
+			return false;
+	return *word;
+}
+
+char *shell_quote(const char *word)
+{
+	__autofree char *shown = printable(word, strlen(word));
+	bool is_text = !strcmp(shown, word);
+	char *quoted;
+
+	if (is_bare(word))
+		return copy_string(word);
+	quoted = copy_string("'");
+	for (; *word; word++) {
+		unsigned char byte = *word;
+
+		if (byte == '\'')
+			reformat(&quoted, "%s'\\''", quoted);
+		else if (is_text || isprint(byte) || byte == '\n')
+			reformat(&quoted, "%s%c", quoted, byte);
+		else
+			reformat(&quoted, "%s'\"$(printf '\\%03o')\"'", quoted, byte);
+	}
+	reformat(&quoted, "%s'", quoted);
+	return quoted;
+}
+
+static void add_setting(struct strings *words, const char *setting)
+{
+	size_t key_length = strcspn(setting, "=");
+
+	if (after_prefix(setting, "target=") || after_prefix(setting, "injector="))
+		return;
+	strings_addf(words, "--%.*s", (int)key_length, setting);
+	if (!after_prefix(setting, "gdb="))
+		strings_add(words, setting + key_length + 1);
+}
+
+char *replay_line(const struct sweep_plan *plan, const char *fault)
+{
+	__autofree_strings struct strings words = {};
+
+	strings_add_all(&words, "mlx5repro", "exec", "--target", target_name(plan->env.target));
+	for_each_string(setting, &plan->env.settings)
+		add_setting(&words, setting);
+	/* The model would count the driver's own commands too. */
+	if (plan->env.target == TARGET_SIM && isupper((unsigned char)*fault))
+		strings_add_all(&words, "--injector", "module");
+	strings_add_all(&words, "--fault", fault, "--");
+	strings_extend(&words, plan->command.items);
+
+	for (size_t i = 0; i < words.count; i++) {
+		__autofree char *word = words.items[i];
+
+		words.items[i] = shell_quote(word);
+	}
+	return strings_join(&words, " ");
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/sweep/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "common/printable.h"
+
+#define SWEEP_FORMAT 1
+#define WORK "sweep"
+#define REPORT "sweep.json"
+#define CLEAN_LOGS "sweep-clean"
+
+int store_open(struct sweep_store *store, const char *wanted)
+{
+	return out_folder_open(&store->out, wanted);
+}
+
+void store_close(struct sweep_store *store)
+{
+	journal_close(&store->journal);
+	out_folder_close(&store->out);
+	json_object_put(store->environment);
+	strings_free(&store->faults);
+	strings_free(&store->unavailable);
+	for (size_t i = 0; i < store->count; i++)
+		sweep_trial_free(&store->trials[i]);
+	free(store->trials);
+}
+
+bool store_is_resumable(const struct sweep_store *store)
+{
+	return path_exists("%s/" WORK "/" JOURNAL_FILE, store->out.path);
+}
+
+static int take_trial(json_object *line, void *context)
+{
+	struct sweep_store *store = context;
+
+	return sweep_trial_from_json(line, append(store->trials, store->count));
+}
+
+int store_resume(struct sweep_store *store, struct sweep_plan *plan)
+{
+	__autofree char *work = format("%s/" WORK, store->out.path);
+	__autoput json_object *stored = NULL;
+	int err = journal_read(&store->journal, work, &stored, &store->environment, take_trial,
+			       store);
+
+	if (err)
+		return err;
+	json_strings(stored, "faults", &store->faults);
+	json_strings(stored, "unavailable", &store->unavailable);
+	return sweep_plan_from_json(stored, plan);
+}
+
+char *store_logs(const struct sweep_store *store, const char *fault)
+{
+	/* The clean run comes before the journal, when WORK may still be an earlier sweep's. */
+	if (!*fault)
+		return format("%s/" CLEAN_LOGS, store->out.path);
+	return format("%s/" WORK "/%s", store->out.path, fault);
+}
+
+static int keep_earlier(const char *folder)
+{
+	static const char *const names[] = { REPORT, WORK };
+	__autofree char *archive = NULL;
+
+	for (unsigned int n = 1; !archive || path_exists("%s", archive); n++)
+		reformat(&archive, "%s/earlier/sweep-%u", folder, n);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		__autofree char *from = format("%s/%s", folder, names[i]);
+		__autofree char *to = format("%s/%s", archive, names[i]);
+
+		if (path_exists("%s", from) && (make_folders(archive) || rename(from, to)))
+			return fail_errno("cannot move %s to %s", from, to);
+	}
+	inform("kept the earlier sweep in %s", archive);
+	return 0;
+}
+
+int store_begin(struct sweep_store *store, const struct sweep_plan *plan)
+{
+	__autoput json_object *stored = sweep_plan_to_json(plan);
+	const char *folder = store->out.path;
+	__autofree char *work = format("%s/" WORK, folder);
+	int err = 0;
+
+	/* An empty one is all that a sweep leaves if it is killed just here. */
+	rmdir(work);
+	if (store_is_resumable(store))
+		err = keep_earlier(folder);
+	else if (path_exists("%s", work) || path_exists("%s/" REPORT, folder))
+		err = fail(-EEXIST,
+			   "%s has a " WORK " or a " REPORT
+			   " that is not from a sweep; choose another folder with --out",
+			   folder);
+	if (err)
+		return err;
+	if (make_folders(work))
+		return fail_errno("cannot make %s", work);
+	json_set_strings(stored, "faults", &store->faults);
+	json_set_strings(stored, "unavailable", &store->unavailable);
+	return journal_create(&store->journal, work, stored, store->environment);
+}
+
+int store_add(struct sweep_store *store, struct sweep_trial *trial)
+{
+	__autoput json_object *line = sweep_trial_to_json(trial);
+
+	*append(store->trials, store->count) = *trial;
+	return journal_append(&store->journal, line);
+}
+
+/* JSON escapes control codes by itself, but has no way to write bytes that are not UTF-8. */
+static void add_word(struct strings *words, const char *word)
+{
+	__autofree char *shown = printable(word, strlen(word));
+	bool is_ascii = true;
+
+	for (const char *byte = word; *byte; byte++)
+		is_ascii &= (unsigned char)*byte < 0x80;
+	strings_add(words, is_ascii ? word : shown);
+}
+
+int store_publish(const struct sweep_store *store, const struct sweep_plan *plan)
+{
+	__autofree char *draft = format("%s/" WORK "/." REPORT, store->out.path);
+	__autofree char *path = format("%s/" REPORT, store->out.path), *text = NULL;
+	__autoclose int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	__autoput json_object *report = json_object_new_object();
+	__autofree_strings struct strings command = {};
+	json_object *trials;
+
+	for_each_string(word, &plan->command)
+		add_word(&command, word);
+	json_set_integer(report, "format", SWEEP_FORMAT);
+	json_set_strings(report, "command", &command);
+	json_object_object_add(report, "environment", json_object_get(store->environment));
+	json_set_strings(report, "unavailable", &store->unavailable);
+	trials = json_set_array(report, "trials");
+	for (size_t i = 0; i < store->count; i++)
+		json_object_array_add(trials, sweep_trial_to_json(&store->trials[i]));
+
+	text = format("%s\n", json_pretty(report));
+	if (fd < 0 || write_all(fd, text, strlen(text)) || fsync(fd) || rename(draft, path))
+		return fail_errno("cannot write %s", path);
+	return 0;
+}

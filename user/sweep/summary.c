@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "user/sweep/summary.h"
+
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/printable.h"
+
+#define EVIDENCE_SHOWN 24
+#define FAULTS_SHOWN 6
+
+void print_sweep_heading(struct terminal *terminal, const struct sweep_store *store)
+{
+	json_object *environment = store->environment;
+
+	terminal_progress(terminal, "");
+	fprintf(terminal->out, "%s (%s%s) · Linux %s · %zu injected faults\n",
+		json_text(environment, "target"),
+		json_flag(environment, "simulated") ? "simulated " : "",
+		json_text(environment, "device"), json_text(environment, "kernel"),
+		store->faults.count);
+	for_each_string(missing, &store->unavailable)
+		fprintf(terminal->out, "unavailable: %s\n", missing);
+	fputc('\n', terminal->out);
+	fflush(terminal->out);
+}
+
+void print_sweep_trial(struct terminal *terminal, const struct sweep_store *store, size_t index)
+{
+	const struct sweep_trial *trial = &store->trials[index];
+	int digits = snprintf(NULL, 0, "%zu", store->faults.count);
+
+	if (terminal->live && !is_finding(trial->outcome))
+		return;
+	terminal_progress(terminal, "");
+	fprintf(terminal->out, "[%*zu/%zu] %-14s  %-*s  %s%s\n", digits, index + 1,
+		store->faults.count, outcome_name(trial->outcome), terminal->name_width,
+		trial->fault, trial->evidence.items[0],
+		trial->unfired ? "; the fault never fired" : "");
+	fflush(terminal->out);
+}
+
+static bool share_cause(const struct sweep_trial *a, const struct sweep_trial *b)
+{
+	return a->outcome == b->outcome && !strcmp(a->cause, b->cause);
+}
+
+static bool opens_group(const struct sweep_store *store, size_t index)
+{
+	if (!is_finding(store->trials[index].outcome))
+		return false;
+	for (size_t i = 0; i < index; i++)
+		if (share_cause(&store->trials[i], &store->trials[index]))
+			return false;
+	return true;
+}
+
+static void print_group(FILE *out, const struct sweep_store *store, const struct sweep_trial *first)
+{
+	size_t members = 0;
+
+	fprintf(out, "\n%s: %s\n", outcome_name(first->outcome), first->cause);
+	for (const struct sweep_trial *trial = first; trial < store->trials + store->count; trial++)
+		if (share_cause(first, trial) && members++ < FAULTS_SHOWN)
+			fprintf(out, "  with %s\n", trial->fault);
+	if (members > FAULTS_SHOWN)
+		fprintf(out, "  and %zu more\n", members - FAULTS_SHOWN);
+	for (size_t i = 0; i < first->evidence.count && i < EVIDENCE_SHOWN; i++)
+		fprintf(out, "  | %s\n", first->evidence.items[i]);
+	if (first->evidence.count > EVIDENCE_SHOWN)
+		fputs("  | (the rest is in sweep.json)\n", out);
+	fprintf(out, "  replay: %s\n", first->replay);
+}
+
+void print_sweep_summary(struct terminal *terminal, const struct sweep_store *store)
+{
+	__autofree char *folder = printable(store->out.path, strlen(store->out.path));
+	size_t totals[OUTCOME_COUNT] = {}, causes = 0, unfired = 0;
+	FILE *out = terminal->out;
+
+	terminal_progress(terminal, "");
+	for (size_t i = 0; i < store->count; i++) {
+		totals[store->trials[i].outcome]++;
+		unfired += store->trials[i].unfired;
+		if (opens_group(store, i)) {
+			print_group(out, store, &store->trials[i]);
+			causes++;
+		}
+	}
+
+	fprintf(out, "\n%zu trials", store->count);
+	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+		if (totals[outcome])
+			fprintf(out, ", %zu %s", totals[outcome], outcome_name(outcome));
+	if (unfired)
+		fprintf(out, "; in %zu the fault never fired", unfired);
+	if (causes)
+		fprintf(out, "; %zu %s", causes, causes == 1 ? "cause" : "causes");
+	else
+		fputs(store->count ? "; nothing found" :
+				     "; the command made no call at the chosen points",
+		      out);
+	fprintf(out, ". Results: %s\n", folder);
+}

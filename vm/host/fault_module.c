@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "vm/host/fault_module.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libkmod.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "common/alloc.h"
+#include "common/file.h"
+#include "common/injector.h"
+#include "common/machine.h"
+#include "common/message.h"
+#include "vm/host/cache.h"
+#include "vm/host/kernel.h"
+#include "vm/host/layout.h"
+#include "vm/host/supplies.h"
+
+#define USE_A_GUEST "use --target rxe or sim"
+
+/* FNV-1a. */
+static uint32_t mix(uint32_t hash, const char *text)
+{
+	for (; text && *text; text++)
+		hash = (hash ^ (unsigned char)*text) * 16777619;
+	return hash;
+}
+
+/* Other sources, or another build of the kernel under one release, get another cache entry. */
+static uint32_t fingerprint(const char *sources, const char *kernel_build)
+{
+	__autofree_strings struct strings names = {};
+	uint32_t hash = mix(2166136261, kernel_build);
+
+	list_folder(sources, &names);
+	for_each_string(name, &names) {
+		__autofree char *text = read_file("%s/%s", sources, name);
+
+		hash = mix(hash, text);
+	}
+	return hash;
+}
+
+static int build(const char *headers, const char *release, const char *kernel_build, char **path)
+{
+	__autofree char *sources = libexec_path("kmod"), *folder = NULL;
+	__autofree char *entry = format(INJECTOR_MODULE "-%s-%08" PRIx32, release,
+					fingerprint(sources, kernel_build));
+	int err = cache_get_recipe(
+		entry, (const char *[]){ "module", sources, headers, release, NULL }, &folder);
+
+	if (!err)
+		*path = format("%s/" INJECTOR_MODULE ".ko", folder);
+	return err;
+}
+
+static int get_headers(const char *name, const char *release, char **folder)
+{
+	__autofree char *entry = format("headers-%s", release);
+	struct supply headers = *find_supply(SUPPLY_KERNEL, name);
+
+	/* The suites that follow stay the kernel's. */
+	headers.entry = entry;
+	headers.recipe[0] = "kernel-headers";
+	headers.recipe[1] = release;
+	return get_supply(&headers, folder);
+}
+
+static int build_for_guest(const char *name, char **path)
+{
+	__autofree char *headers = NULL;
+	struct kernel kernel = {};
+	int err = kernel_get(name, &kernel);
+
+	if (!err && find_supply(SUPPLY_KERNEL, name))
+		err = get_headers(name, kernel.release, &headers);
+	else if (!err && path_exists("%s/tree/Module.symvers", kernel.folder))
+		headers = format("%s/tree", kernel.folder);
+	else if (!err)
+		err = fail(
+			-ENOENT,
+			"faults need " INJECTOR_MODULE
+			".ko, and %s has nothing to build it against; give --kernel a build tree with modules, or one of Debian's",
+			name);
+	err = err ?: build(headers, kernel.release, kernel.key, path);
+	kernel_free(&kernel);
+	return err;
+}
+
+static int check_host(void)
+{
+	__autofree char *lockdown = read_file("/sys/kernel/security/lockdown");
+	__autofree char *device = default_rdma_device();
+
+	if (!device)
+		return fail(-ENODEV, "this machine has no RDMA device to fail; " USE_A_GUEST);
+	if (geteuid())
+		return fail(-EPERM, "faults on the host need root; without it, " USE_A_GUEST);
+	if (lockdown && !strstr(lockdown, "[none]"))
+		return fail(
+			-EPERM,
+			"this kernel is locked down, as under Secure Boot, which forbids " INJECTOR_MODULE
+			".ko and its files; turn that off, or " USE_A_GUEST);
+	if (path_exists("/sys/module/mlx_compat"))
+		return fail(
+			-ENOEXEC,
+			"this machine runs a vendor's RDMA drivers (mlx_compat is loaded), which " INJECTOR_MODULE
+			".ko does not fit; use the kernel's own, or --target sim");
+	return 0;
+}
+
+/* As DKMS leaves it. */
+static bool load_installed(void)
+{
+	struct kmod_ctx *kmod = kmod_new(NULL, NULL);
+	struct kmod_module *module = NULL;
+	bool loaded = kmod && !kmod_module_new_from_name_lookup(kmod, INJECTOR_MODULE, &module) &&
+		      module && !kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
+
+	kmod_module_unref(module);
+	kmod_unref(kmod);
+	return loaded;
+}
+
+static int load_on_host(void)
+{
+	__autofree char *path = NULL, *why = NULL;
+	struct utsname names;
+	int err = check_host();
+
+	if (err || path_exists("/sys/module/" INJECTOR_MODULE))
+		return err;
+	uname(&names);
+	if (!load_installed())
+		err = build("/", names.release, names.version, &path);
+	if (path && injector_load(path, &why))
+		return fail(-EIO, "%s", why);
+	if (!err)
+		inform("loaded " INJECTOR_MODULE
+		       ".ko; it does nothing once we end, and 'rmmod " INJECTOR_MODULE
+		       "' removes it");
+	return err;
+}
+
+int fault_module_prepare(const struct environment *env, char **path)
+{
+	if (env->target == TARGET_HOST)
+		return load_on_host();
+	return build_for_guest(env->kernel ?: DEFAULT_KERNEL, path);
+}
