@@ -3,8 +3,10 @@
 
 #include <fcntl.h>
 #include <rdma/fi_errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -35,6 +37,16 @@ void disable_cache(void)
 	setenv("FI_MR_CACHE_MAX_COUNT", "0", 1);
 }
 
+/*
+ * The verbs provider reads all of this file twice, in search of GPU memory
+ * drivers, which takes an emulated machine seconds. Without root it stays.
+ */
+static void hide_kernel_symbols(void)
+{
+	if (!unshare(CLONE_NEWNS) && !mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL))
+		mount("/dev/null", "/proc/kallsyms", NULL, MS_BIND, NULL);
+}
+
 struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_type type)
 {
 	struct fi_info *hints;
@@ -45,6 +57,7 @@ struct fi_info *fabric_hints(struct trial *t, const char *provider, enum fi_ep_t
 	setenv("FI_OFI_RXM_MSG_RX_SIZE", "16", 0);
 	setenv("FI_OFI_RXM_MSG_TX_SIZE", "16", 0);
 	setenv("FI_UNIVERSE_SIZE", "2", 0);
+	hide_kernel_symbols();
 
 	hints = fi_allocinfo();
 	must(t, hints, "fi_allocinfo");
