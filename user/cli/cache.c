@@ -57,8 +57,8 @@ static int list_entries(const char *root, const struct strings *entries)
 static bool is_ours(const char *root, const char *entry)
 {
 	return path_exists("%s/.%s.lock", root, entry) ||
-	       (!strcmp(entry, "downloads") && path_exists("%s/downloads/.lock", root)) ||
-	       (!strcmp(entry, "apt") && path_exists("%s/downloads/.lock", root));
+	       ((!strcmp(entry, "apt") || !strcmp(entry, "downloads")) &&
+		path_exists("%s/downloads/.lock", root));
 }
 
 static bool matches(const char *pattern, const char *entry)

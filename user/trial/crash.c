@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <gnu/lib-names.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,6 +43,15 @@ static void on_crash(int signal, siginfo_t *info, void *context)
 	raise(signal);
 }
 
+/* UCX replaces sigaction() with one that keeps its own handlers in place. */
+static void set_action(int signal, const struct sigaction *action)
+{
+	void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+	typeof(sigaction) *genuine = libc ? dlsym(libc, "sigaction") : NULL;
+
+	(genuine ?: sigaction)(signal, action, NULL);
+}
+
 void watch_for_crashes(struct trial *t)
 {
 	static const int signals[] = { SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV };
@@ -54,5 +64,5 @@ void watch_for_crashes(struct trial *t)
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaction(signals[i], &action, NULL);
+		set_action(signals[i], &action);
 }

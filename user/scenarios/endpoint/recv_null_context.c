@@ -5,8 +5,21 @@
  * crashed in its first fi_recv(). Reported on libfabric-users in July 2017.
  * Later versions answer the same request with rxm.
  */
+#include "common/alloc.h"
 #include "fabric.h"
 #include "trial.h"
+
+/* That endpoint has a domain of its own. Asking for the plain one gets rxm, even in 1.6. */
+static void prefer_own_endpoint(struct fi_info *hints)
+{
+	struct fi_info *own = fi_dupinfo(hints), *found;
+
+	if (!own)
+		return;
+	reformat(&own->domain_attr->name, "%s-rdm", own->domain_attr->name);
+	if (!fi_getinfo(FABRIC_API, NULL, NULL, 0, own, &found))
+		hints->domain_attr->name = own->domain_attr->name;
+}
 
 static void receive(struct trial *t, const char *provider, struct fi_context *context)
 {
@@ -15,6 +28,8 @@ static void receive(struct trial *t, const char *provider, struct fi_context *co
 	struct fabric fabric;
 
 	hints->caps = FI_MSG;
+	if (!strcmp(provider, "verbs"))
+		prefer_own_endpoint(hints);
 	open_domain(t, &fabric, hints);
 	open_endpoint(t, &fabric);
 	begin_step(t, "fi_recv(%s) on %s", context ? "a context" : "context=NULL",

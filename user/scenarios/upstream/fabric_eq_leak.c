@@ -2,7 +2,7 @@
 /*
  * The verbs provider sets up an event queue before it looks at the wait object,
  * and takes only part of it down for one that it does not support. Each refused
- * fi_eq_open() costs a file descriptor.
+ * fi_eq_open() costs file descriptors.
  */
 #include "common/file.h"
 #include "fabric.h"
@@ -53,14 +53,14 @@ static void supported_wait_object(struct trial *t)
 }
 
 const struct scenario scenario = {
-	.summary = "A refused fi_eq_open leaks a file descriptor",
+	.summary = "A refused fi_eq_open leaks file descriptors",
 	.needs = NEED_VERBS | NEED_RDMA_CM,
 	.symptom = { .call = "fi_eq_open", .observation = "descriptors are left open" },
 	.trigger = unsupported_wait_object,
 	.controls = { CONTROL(supported_wait_object) },
 	.known = {
 		{ "libfabric>=1.20", ABSENT, "fixed in libfabric 1.20" },
-		{ "libfabric=1.17", REPRODUCED, "fixed in libfabric 1.20" },
+		{ "libfabric>=1.11 libfabric<1.18", REPRODUCED, "fixed in libfabric 1.20" },
 	},
 	.fixes = { "libfabric 3c5c78d4cd2b (\"prov/verbs: "
 		   "Fix memory leak when creating EQ with unsupported wait object\")" },

@@ -11,7 +11,7 @@
 
 #define UNMAPS 8000
 /* An entry takes 32 bytes or more. */
-#define LEAST_GROWTH (UNMAPS * 16)
+#define LEAST_GROWTH (UNMAPS * 32L)
 
 static int64_t data_bytes(struct trial *t)
 {
@@ -20,6 +20,12 @@ static int64_t data_bytes(struct trial *t)
 
 	must(t, field, "reading /proc/self/status");
 	return strtoll(field + strlen("VmData:"), NULL, 10) * KIB;
+}
+
+static void map_and_unmap(struct trial *t, int times)
+{
+	for (int i = 0; i < times; i++)
+		must(t, !munmap(map_untouched(t, page_size()), page_size()), "munmap");
 }
 
 static void unmap_with_cache(struct trial *t, const char *enable)
@@ -37,10 +43,11 @@ static void unmap_with_cache(struct trial *t, const char *enable)
 	if (status != UCS_OK)
 		broken(t, "ucp_init: %s", ucs_status_string(status));
 
+	/* The first entry comes with a whole pool, which is not growth. */
+	map_and_unmap(t, 1);
 	before = data_bytes(t);
 	begin_step(t, "munmap, %d times", UNMAPS);
-	for (int i = 0; i < UNMAPS; i++)
-		must(t, !munmap(map_untouched(t, page_size()), page_size()), "munmap");
+	map_and_unmap(t, UNMAPS);
 	end_step(t, 0);
 	growth = data_bytes(t) - before;
 	if (growth >= LEAST_GROWTH)
