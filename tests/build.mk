@@ -16,6 +16,17 @@ $(eval $(call catalogue_rules,$(sort $(wildcard tests/guest/scenarios/*/*.c)),$(
 $(B)/tests/bench/%: $(B)/obj/tests/bench/%.o $(COMMON)
 	$(call link,-libverbs)
 
+$(B)/tests/planted: $(B)/obj/tests/guest/programs/planted.o
+	$(call link,-pthread -libverbs)
+
+# The kernel's kselftest_harness.h comes from the cache.
+$(B)/tests/rdma_fault_test: tests/kselftest/rdma_fault/rdma_fault_test.c | $(BIN)/mlx5repro \
+		$(patsubst vm/host/%,$(LIBEXEC)/%,$(wildcard vm/host/recipes/*))
+	$(call say,CC)
+	$(Q)framework=$$($(BIN)/mlx5repro fetch kselftest) && $(CC) $(COMPILE_FLAGS) $(CFLAGS) \
+		-Wno-missing-prototypes -isystem "$$framework/selftests" -o $@ $< -pthread -libverbs
+
+TEST_PROGRAMS += $(B)/tests/planted $(B)/tests/rdma_fault_test
 TEST_PROGRAMS += $(B)/tests/scenarios/catalogue
 BENCH_PROGRAMS += $(patsubst %.c,$(B)/%,$(wildcard tests/bench/*.c))
 

@@ -28,6 +28,8 @@ static void take_field(struct scenario_info *info, const char *key, const char *
 	if (!strcmp(key, "seconds"))
 		info->seconds = strtod(text, NULL);
 	info->destructive |= !strcmp(key, "destructive");
+	info->kernel_faults |= !strcmp(key, "kernel-faults");
+	info->firmware_faults |= !strcmp(key, "firmware-faults");
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		if (strcmp(key, fields[i].key) != 0)
 			continue;

@@ -18,6 +18,8 @@ struct scenario_info {
 	/* The longest that it can take, by its own time limits. */
 	double seconds;
 	bool destructive;
+	/* The kinds of point at which it injects faults. */
+	bool kernel_faults, firmware_faults;
 };
 
 struct catalogue {

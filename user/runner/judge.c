@@ -134,7 +134,9 @@ void judge_end(struct judge *judge, const struct job_end *end)
 {
 	__autofree char *leaks = strings_join(&end->leaks, ", ");
 
-	if (!fault_is_symptom(judge)) {
+	if (end->refusal && *end->refusal) {
+		overrule(judge, "%s", end->refusal);
+	} else if (!fault_is_symptom(judge)) {
 		judge_exit(judge, end);
 		judge_damage(judge, end, leaks);
 	} else if (end->leaks.count) {

@@ -5,6 +5,7 @@
 
 #include "common/alloc.h"
 #include "common/file.h"
+#include "common/injector.h"
 #include "common/message.h"
 #include "common/record.h"
 #include "user/report/terminal.h"
@@ -12,6 +13,7 @@
 #include "user/runner/executables.h"
 #include "user/runner/journal.h"
 #include "user/runner/out_folder.h"
+#include "vm/host/fault_module.h"
 #include "vm/host/provenance.h"
 #include "vm/host/qemu.h"
 
@@ -30,6 +32,8 @@ struct run {
 	struct terminal terminal;
 	struct report report;
 	struct executables executables;
+	/* rdma_fault.ko for the guest, if a scenario needs it and it could be built. */
+	char *module;
 };
 
 static size_t planned_results(const struct plan *plan)
@@ -51,11 +55,33 @@ static int ensure_session(struct run *run)
 	return err;
 }
 
+/* On the host, loading a module is left to its administrator. */
+static bool needs_module(const struct environment *env, const struct scenario_info *info)
+{
+	return env->target != TARGET_HOST &&
+	       (info->kernel_faults || (info->firmware_faults && env->module_injects));
+}
+
+/* Without it the rest still runs, and a skip names it. */
+static void prepare_module(struct run *run)
+{
+	for_each_string(name, &run->plan->scenarios) {
+		const struct scenario_info *info = catalogue_find(run->request->catalogue, name);
+
+		if (info && needs_module(&run->plan->env, info)) {
+			fault_module_prepare(&run->plan->env, &run->module);
+			return;
+		}
+	}
+}
+
 static int prepare_executables(struct run *run)
 {
 	int err = executables_prepare(&run->executables, run->request->catalogue, run->plan,
 				      run->report.count / run->plan->repeat);
 
+	if (!err)
+		prepare_module(run);
 	return err == -ENOENT ? WRONG_USAGE : err;
 }
 
@@ -66,6 +92,12 @@ static int make_job(const struct run *run, const struct scenario_info *info,
 	int err = session_variables(env, &executable->stacks, &job->environment);
 
 	job->is_scenario = true;
+	if (run->module && needs_module(env, info)) {
+		job->module = copy_string(run->module);
+		job->keep_hooks = info->kernel_faults;
+	}
+	strings_addf(&job->environment, INJECTOR_ENV "=%s",
+		     env->module_injects ? "module" : "model");
 	job->folder = copy_string("/");
 	job->timeout = (info->seconds + MARGIN_SECONDS) * env->timeout_scale;
 	strings_add(&job->argv, executable->path);
@@ -234,6 +266,7 @@ enum run_outcome run_plan(const struct run_request *request)
 							RUN_NO_ENVIRONMENT;
 
 	session_stop(&run.session);
+	free(run.module);
 	journal_close(&run.journal);
 	out_folder_close(&run.out);
 	report_free(&run.report);

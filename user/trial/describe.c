@@ -60,6 +60,10 @@ int describe_scenario(const char *name)
 		printf("stack %s\n", scenario.stack);
 	if (scenario.needs & NEED_DESTRUCTIVE)
 		puts("destructive");
+	if (scenario.needs & NEED_KERNEL_FAULTS)
+		puts("kernel-faults");
+	if (scenario.needs & NEED_FIRMWARE_FAULTS)
+		puts("firmware-faults");
 	describe_needs(scenario.needs, &needs);
 	for_each_string(need, &needs)
 		printf("need %s\n", need);

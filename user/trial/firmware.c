@@ -10,6 +10,7 @@
 #include "common/machine.h"
 #include "common/message.h"
 #include "common/sim_control.h"
+#include "module_faults.h"
 #include "state.h"
 
 #define DRIVER "/sys/bus/pci/drivers/mlx5_core"
@@ -31,7 +32,10 @@ void inject_fault(struct trial *t, const char *spec)
 
 	if (t->fault_count == MAX_FAULTS)
 		broken(t, "more than %d faults", MAX_FAULTS);
-	tell_adapter(t, request);
+	if (has_module_session())
+		arm_in_module(t, spec);
+	else
+		tell_adapter(t, request);
 	snprintf(t->faults[t->fault_count++], sizeof(t->faults[0]), "%s", spec);
 }
 
@@ -43,7 +47,7 @@ void inject_health_failure(struct trial *t)
 
 long fault_hits(const char *spec)
 {
-	return sim_count("faults", spec);
+	return has_module_session() ? hits_in_module(spec) : sim_count("faults", spec);
 }
 
 void limit_adapter(struct trial *t, const char *kind, unsigned int spare)

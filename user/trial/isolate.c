@@ -21,6 +21,7 @@
 #include "common/reaper.h"
 #include "crash.h"
 #include "firmware.h"
+#include "module_faults.h"
 #include "outcome.h"
 
 #define TRIAL_SECONDS 30
@@ -236,6 +237,22 @@ static void account_for_faults(const struct trial *t, struct trial_report *repor
 	}
 }
 
+static void account_for_objects(struct trial_report *report)
+{
+	__autofree_strings struct strings objects = {};
+	__autofree char *list = NULL;
+
+	if (!(scenario.needs & NEED_KERNEL_FAULTS) || report->verdict == SKIPPED ||
+	    report->verdict == BROKEN || scenario.symptom.signal || scenario.symptom.hang)
+		return;
+	list_undestroyed(&objects);
+	if (!objects.count)
+		return;
+	list = strings_join(&objects, ", ");
+	report->verdict = BROKEN;
+	reformat(&report->text, "%s; it never destroyed %s", report->text, list);
+}
+
 static struct trial *new_trial(const struct trial_settings *settings)
 {
 	int fd = memfd_create("trial", MFD_CLOEXEC);
@@ -260,6 +277,7 @@ void run_isolated(trial_fn run, const struct trial_settings *settings, struct tr
 	};
 	unsigned int stuck;
 
+	open_module_session(iso.t);
 	start(&iso, run);
 	await_end(&iso);
 	stuck = kill_descendants(DYING_SECONDS);
@@ -272,6 +290,8 @@ void run_isolated(trial_fn run, const struct trial_settings *settings, struct tr
 		read_kernel_log(&iso);
 	fill_report(&iso, stuck, report);
 	account_for_faults(iso.t, report);
+	account_for_objects(report);
+	close_module_session();
 	if (scenario.clean_up)
 		scenario.clean_up(iso.t->device);
 

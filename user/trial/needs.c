@@ -5,11 +5,13 @@
 
 #include "cgroup.h"
 #include "common/file.h"
+#include "common/injector.h"
 #include "common/kmsg.h"
 #include "common/machine.h"
 #include "common/memlock.h"
 #include "common/record.h"
 #include "common/sim_control.h"
+#include "module_faults.h"
 #include "pages.h"
 #include "scenario.h"
 
@@ -73,6 +75,16 @@ static bool can_read_kernel_log(const char *device)
 	return log >= 0;
 }
 
+static bool has_fault_module(const char *device)
+{
+	return has_injector();
+}
+
+static bool can_fail_firmware(const char *device)
+{
+	return is_mlx5(device) && (!module_fails_firmware() || has_injector());
+}
+
 static bool may_destroy(const char *device)
 {
 	return !strcmp(getenv(DESTRUCTIVE_ENV) ?: "", "1");
@@ -87,7 +99,9 @@ static const struct {
 	{ NEED_MLX5, is_mlx5, "an mlx5 adapter (--target sim)" },
 	{ NEED_RXE, is_rxe, "soft-RoCE (--target rxe)" },
 	{ NEED_SIM, is_simulated, "the simulated adapter (--target sim)" },
-	{ NEED_FIRMWARE_FAULTS, is_simulated, "firmware faults (--target sim)" },
+	{ NEED_FIRMWARE_FAULTS, can_fail_firmware,
+	  "firmware faults (--target sim, or mlx5 with rdma_fault.ko)" },
+	{ NEED_KERNEL_FAULTS, has_fault_module, "rdma_fault.ko loaded, and root" },
 	{ NEED_TRAFFIC, carries_traffic, "a port that carries traffic" },
 	{ NEED_RDMA_CM, has_rdma_cm, "rdma_cm" },
 	{ NEED_IPC_LOCK, has_real_ipc_lock, "CAP_IPC_LOCK, as root has" },

@@ -31,6 +31,8 @@ enum need {
 	/* It calls inject_fault() on a firmware command. */
 	NEED_FIRMWARE_FAULTS = 1 << 9,
 	NEED_KERNEL_LOG = 1 << 10,
+	/* It calls inject_fault() on a kernel point, and must destroy all that it makes. */
+	NEED_KERNEL_FAULTS = 1 << 11,
 	NEED_RXE = 1 << 16,
 };
 

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include "inject.h"
+
+#include "common/alloc.h"
+#include "firmware.h"
+#include "state.h"
+
+void refuse_queues(struct trial *t)
+{
+	__autofree char *spec = format("%s:errno=ENOMEM,times=-1", variant(t));
+
+	inject_fault(t, spec);
+}
+
+void end_refusable_step(struct trial *t, int error)
+{
+	if (t->fault_count && !error)
+		broken(t, "%s succeeded under %s", t->step, t->faults[0]);
+	end_step(t, error);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+/*
+ * For the inject.* scenarios, which have NEED_KERNEL_FAULTS. Such a trial is
+ * broken if it ends with an object that it has not destroyed.
+ */
+#ifndef TRIAL_INJECT_H
+#define TRIAL_INJECT_H
+
+#include "step.h"
+
+/* clang-format off */
+#define QUEUE_POINTS { "create_cq", "create_qp", "create_srq" }
+/* clang-format on */
+
+/* Fails the point that the variant names with ENOMEM, from now on. */
+void refuse_queues(struct trial *t);
+
+/* end_step(), for after the clean-up. A call that hides the injected failure is broken. */
+void end_refusable_step(struct trial *t, int error);
+
+#endif
