@@ -17,7 +17,8 @@ $(TRIAL): $(call objects,$(wildcard user/trial/*.c))
 # A scenario keeps only the libraries that it uses. It exports its own
 # functions, so that a backtrace can name them. UCX comes after the C library,
 # or its own sigaction() would draw it into every scenario.
-SCENARIO_LIBRARIES := -rdynamic -pthread -lfabric -lucp -luct -lucs -lrdmacm -lmlx5 -libverbs -ldl
+SCENARIO_LIBRARIES := -rdynamic -pthread -lfabric -lrdmacm -lmlx5 -libverbs -ldl \
+	-lc -lucp -luct -lucs
 
 # FAMILY/NAME.c becomes the executable FAMILY.NAME.
 scenario_name = $(notdir $(patsubst %/,%,$(dir $(1)))).$(basename $(notdir $(1)))
