@@ -46,13 +46,14 @@ static int resolve(const struct module_set *set, struct strings *paths)
 	int err = kmod ? 0 : fail(-ENOMEM, "cannot read the modules in %s", tree);
 
 	for (const char *const *name = set->names; *name && !err; name++) {
+		bool optional = **name == '?';
 		struct kmod_module *module = NULL;
 
-		if (kmod_module_new_from_name_lookup(kmod, *name, &module) || !module)
+		if (!kmod_module_new_from_name_lookup(kmod, *name + optional, &module) && module)
+			add_with_dependencies(module, paths);
+		else if (!optional)
 			err = fail(-ENOENT, "Linux %s has no module %s, and a guest needs it",
 				   set->kernel->release, *name);
-		else
-			add_with_dependencies(module, paths);
 		kmod_module_unref(module);
 	}
 	kmod_unref(kmod);

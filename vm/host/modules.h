@@ -6,7 +6,8 @@
 
 /*
  * Sets *@folder to one that holds the modules called @names (to NULL) and those
- * that they need, uncompressed, and named so as to sort in loading order.
+ * that they need, uncompressed, and named so as to sort in loading order. A
+ * name that starts with "?" is one that not every kernel has.
  */
 int modules_get(const struct kernel *kernel, const char *const *names, char **folder);
 

@@ -23,8 +23,8 @@
 
 #define BASE_MODULES "virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "ib_uverbs"
 
-static const char *const rxe_modules[] = { BASE_MODULES,    "rdma_ucm", "dummy",
-					   "crc32_generic", "rdma_rxe", NULL };
+static const char *const rxe_modules[] = { BASE_MODULES,     "rdma_ucm", "dummy",
+					   "?crc32_generic", "rdma_rxe", NULL };
 static const char *const sim_modules[] = { BASE_MODULES, "mlx5_ib", NULL };
 
 static const char kernel_arguments[] =
