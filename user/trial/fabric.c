@@ -2,7 +2,6 @@
 #include "fabric.h"
 
 #include <fcntl.h>
-#include <rdma/fi_errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>

@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+"""Other versions of the libraries: named stacks, the user's prefixes, and the cache."""
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from product import BUILD, mlx5repro, results_in
+
+# It needs no device, so it runs on the host.
+DEVICELESS = "upstream.ucx_rcache_growth"
+
+
+def host_library(name):
+    found = subprocess.run(["cc", f"-print-file-name={name}"], capture_output=True, text=True,
+                           check=True)
+    return Path(found.stdout.strip()).resolve()
+
+
+def run_on_host(stack, out, scenario="memlock.reg_mr", **options):
+    return mlx5repro("run", "--target", "host", "--stack", stack, "--out", out, scenario, **options)
+
+
+def packages_in(result):
+    return dict(line.split()[1].split("=") for line in result["mapped"] if " " in line)
+
+
+@pytest.fixture(name="prefix")
+def copy_of_libibverbs(tmp_path):
+    """A prefix whose libibverbs is this machine's, under the name of rdma-core 99."""
+    prefix = tmp_path / "my, prefix"
+    (prefix / "lib").mkdir(parents=True)
+    (prefix / "include/infiniband").mkdir(parents=True)
+    shutil.copy(host_library("libibverbs.so.1"), prefix / "lib/libibverbs.so.1.14.99.0")
+    (prefix / "lib/libibverbs.so.1").symlink_to("libibverbs.so.1.14.99.0")
+    return prefix
+
+
+def test_scenarios_follow_the_prefix_and_our_sources(prefix, tmp_path):
+    product, cache = tmp_path / "a product", tmp_path / "a cache"
+    for folder in "bin", "share":
+        shutil.copytree(BUILD / folder, product / folder)
+    (product / "libexec").symlink_to(BUILD / "libexec")
+
+    def run():
+        done = run_on_host(prefix, tmp_path / "out", program=product / "bin/mlx5repro",
+                           env={"MLX5REPRO_CACHE": str(cache)})
+        return done, len(list(cache.glob("scenarios-*")))
+
+    assert run()[1] == run()[1] == 1
+    result = results_in(tmp_path / "out")["memlock.reg_mr"]
+    assert result["libraries"]["rdma-core"] == "99.0"
+    assert "libibverbs.so.1.14.99.0" in result["mapped"] and "libc6" in packages_in(result)
+
+    header = prefix / "include/infiniband/verbs.h"
+    header.write_text("#error from the prefix\n")
+    done, entries = run()
+    assert (done.returncode, entries) == (3, 1) and "from the prefix" in done.stderr
+    header.unlink()
+
+    (product / "share/mlx5repro/src/user/scenarios/memlock/reg_mr.c").write_text("#error of ours\n")
+    done, entries = run()
+    assert (done.returncode, entries) == (3, 1) and "of ours" in done.stderr
+
+
+def test_a_stack_that_is_not_loaded(prefix, tmp_path):
+    done = run_on_host(prefix, tmp_path / "out",
+                       env={"MLX5REPRO_CACHE": str(tmp_path / "cache"),
+                            "LD_PRELOAD": str(host_library("libibverbs.so.1"))})
+    result = results_in(tmp_path / "out")["memlock.reg_mr"]
+    assert (done.returncode, result["verdict"]) == (1, "broken")
+    assert "the stack was not loaded" in result["reason"] and str(prefix) in result["reason"]
+
+
+def test_a_prefix_with_nothing_to_load(tmp_path):
+    (tmp_path / "lib").mkdir()
+    done = run_on_host(tmp_path, tmp_path / "out")
+    assert done.returncode == 3 and "has no libibverbs, libfabric or UCX" in done.stderr
+
+
+def test_conda_forge_without_micromamba(tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/dirname").symlink_to(shutil.which("dirname"))
+    done = mlx5repro("fetch", "rdma-core=65",
+                     env={"MLX5REPRO_CACHE": str(tmp_path / "cache"), "PATH": str(tmp_path / "bin")})
+    assert done.returncode == 3 and "needs micromamba" in done.stderr
+
+
+def test_a_stack_with_its_own_c_library(tmp_path):
+    done = mlx5repro("run", "--target", "sim", "--stack", "rdma-core=56", "--out", tmp_path,
+                     "fork.child_create_srq")
+    assert done.returncode == 0, done.stdout + done.stderr
+    result = results_in(tmp_path)["fork.child_create_srq"]
+    assert (result["verdict"], result["libraries"]["provider"]) == ("absent", "libmlx5")
+    packages = packages_in(result)
+    assert packages["ibverbs-providers"] == packages["libibverbs1"]
+    assert packages["libibverbs1"].startswith("56.") and packages["libc6"].startswith("2.41")
+
+    done = mlx5repro("exec", "--target", "host", "--stack", "rdma-core=56", "--",
+                     "cat", "/proc/self/maps")
+    assert "stack-rdma-core-56/runtime/libc.so.6" in done.stdout
+    done = mlx5repro("exec", "--target", "host", "--stack", "rdma-core=56", "--",
+                     "sh", "-c", "ibv_devinfo --help")
+    assert "Usage: ibv_devinfo" in done.stdout, done.stderr
+
+
+def test_the_cache_is_listed_and_cleaned(tmp_path):
+    env = {"MLX5REPRO_CACHE": str(tmp_path)}
+    for entry in "stack-ucx-1.18", "scenarios-1", ".kernel-6.1.partial", "the user's own":
+        (tmp_path / entry).mkdir()
+    for entry in "stack-ucx-1.18", "scenarios-1", "kernel-6.1":
+        (tmp_path / f".{entry}.lock").touch()
+    (tmp_path / "stack-ucx-1.18/packages").write_text("libucx0\t1.18.1\n")
+    (tmp_path / "stack-ucx-1.18/data").write_bytes(os.urandom(2 << 20))
+
+    rows = [line.split() for line in mlx5repro("cache", "list", env=env).stdout.splitlines()]
+    assert rows[:-1] == [["0.0", "MiB", "scenarios-1"],
+                         ["2.0", "MiB", "stack-ucx-1.18", "libucx0", "1.18.1"]]
+    assert mlx5repro("cache", "clean", "scenarios-1", "nothing", env=env).returncode == 2
+    assert mlx5repro("cache", "clean", "ucx=1.18", env=env).stdout == "removed stack-ucx-1.18\n"
+    assert (tmp_path / "scenarios-1").exists()
+    assert mlx5repro("cache", "clean", env=env).returncode == 0
+    assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["the user's own"]
+
+
+# With Debian 12's libraries, test_all_scenarios.py has the other verdict of each.
+OTHER_SIDES = [
+    ("rxe", "bullseye", "reproduced",
+     ["upstream.fabric_dgram_close", "upstream.fabric_open_fails", "upstream.fabric_fork_abort"]),
+    ("rxe", "trixie", "absent",
+     ["upstream.fabric_eq_leak", "upstream.fabric_fork_deadlock",
+      "upstream.rxe_phantom_completion", "mrcache.close_domain"]),
+    ("sim", "trixie", "absent", ["upstream.ucx_md_leak"]),
+    ("host", "trixie", "reproduced", [DEVICELESS]),
+    ("host", "ucx=1.22", "absent", [DEVICELESS]),
+    ("rxe", "rdma-core=65", "absent",
+     ["upstream.rxe_double_unlock", "upstream.rxe_inline_list_length",
+      "upstream.rxe_sge_list_length"]),
+]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("target, stack, verdict, scenarios", OTHER_SIDES)
+def test_the_other_side_of_each_fix(target, stack, verdict, scenarios, tmp_path):
+    if "=" in stack and not shutil.which("micromamba"):
+        pytest.skip(f"{stack} needs micromamba")
+    done = mlx5repro("run", "--target", target, "--stack", stack, "--out", tmp_path, *scenarios)
+    assert done.returncode == 0, done.stdout + done.stderr
+    for name, result in results_in(tmp_path).items():
+        assert result["verdict"] == result["expected"] == verdict, name
