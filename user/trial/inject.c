@@ -5,9 +5,14 @@
 #include "firmware.h"
 #include "state.h"
 
+char *queue_fault(const struct trial *t)
+{
+	return format("%s:errno=ENOMEM,times=-1", variant(t));
+}
+
 void refuse_queues(struct trial *t)
 {
-	__autofree char *spec = format("%s:errno=ENOMEM,times=-1", variant(t));
+	__autofree char *spec = queue_fault(t);
 
 	inject_fault(t, spec);
 }

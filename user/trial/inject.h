@@ -12,7 +12,8 @@
 #define QUEUE_POINTS { "create_cq", "create_qp", "create_srq" }
 /* clang-format on */
 
-/* Fails the point that the variant names with ENOMEM, from now on. */
+/* The SPEC that fails the variant's point with ENOMEM from now on; and arming it. */
+char *queue_fault(const struct trial *t);
 void refuse_queues(struct trial *t);
 
 /* end_step(), for after the clean-up. A call that hides the injected failure is broken. */

@@ -17,12 +17,12 @@
 
 static const char *defect;
 
-static __attribute__((noipa)) int read_depth(const struct ibv_cq *cq)
+static __attribute__((noinline)) int read_depth(const struct ibv_cq *cq)
 {
 	return cq->cqe; /* NOLINT: the planted crash */
 }
 
-static __attribute__((noipa)) void wait_for_queue(void)
+static __attribute__((noinline)) void wait_for_queue(void)
 {
 	for (;;)
 		pause();

@@ -4,6 +4,7 @@
  * fi_srx_context() and a QP in fi_enable(). When rdma_fault.ko refuses one, that
  * call must return -FI_ENOMEM, and the domain must still close.
  */
+#include "common/alloc.h"
 #include "fabric.h"
 #include "inject.h"
 #include "trial.h"
@@ -17,6 +18,10 @@ static int open_queues(struct trial *t, struct fabric *f, struct fid_eq *eq, str
 		return err;
 	if (is_variant(t, "create_srq"))
 		return fi_srx_context(f->domain, f->info->rx_attr, srx, NULL);
+	/* An endpoint needs a peer to resolve, and this machine will do. */
+	f->info->dest_addrlen = f->info->src_addrlen;
+	f->info->dest_addr =
+		memcpy(zalloc(f->info->src_addrlen), f->info->src_addr, f->info->src_addrlen);
 	must_succeed(t, fi_endpoint(f->domain, f->info, &f->ep, NULL), "fi_endpoint");
 	must_succeed(t, fi_ep_bind(f->ep, &eq->fid, 0), "fi_ep_bind");
 	must_succeed(t, fi_ep_bind(f->ep, &f->cq->fid, FI_TRANSMIT | FI_RECV), "fi_ep_bind");

@@ -35,9 +35,9 @@ static struct rdma_cm_id *bind_to_device(struct trial *t)
 
 static void create_queue(struct trial *t, bool refuse)
 {
-	struct ibv_qp_init_attr qp = { .cap = { SMALL_QUEUE, SMALL_QUEUE, 1, 1 },
+	struct ibv_qp_init_attr qp = { .cap = { SMALL_QUEUE, SMALL_QUEUE, 1, 1, 0 },
 				       .qp_type = IBV_QPT_RC };
-	struct ibv_srq_init_attr srq = { .attr = { SMALL_QUEUE, 1 } };
+	struct ibv_srq_init_attr srq = { .attr = { .max_wr = SMALL_QUEUE, .max_sge = 1 } };
 	bool is_srq = is_variant(t, "create_srq");
 	struct rdma_cm_id *id = bind_to_device(t);
 	int error = 0;

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+/*
+ * UCX's ud_mlx5 interface fills its receive queue while it opens, and tries
+ * until the queue is full. If the buffers cannot be registered, as when the
+ * adapter has no keys left, it tries for ever. Found by sweeping ucx_info -d.
+ */
+#include "trial.h"
+#include "ucx_interface.h"
+
+static void always_refused(struct trial *t)
+{
+	open_interface_step(t, "ud_mlx5", "reg_mr:errno=ENOMEM,times=-1");
+}
+
+static void no_fault(struct trial *t)
+{
+	open_interface_step(t, "ud_mlx5", NULL);
+}
+
+static void refused_once(struct trial *t)
+{
+	open_interface_step(t, "ud_mlx5", "reg_mr:errno=ENOMEM");
+}
+
+const struct scenario scenario = {
+	.summary = "UCX spins opening a ud_mlx5 interface when registration keeps failing",
+	.needs = NEED_VERBS | NEED_MLX5 | NEED_KERNEL_FAULTS,
+	.symptom = { .call = "uct_iface_open", .hang = true },
+	.trigger = always_refused,
+	.controls = { CONTROL(no_fault), CONTROL(refused_once) },
+	.known = { { "ucx>=1.13 ucx<1.14", REPRODUCED, NULL } },
+};

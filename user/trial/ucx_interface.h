@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
+#ifndef TRIAL_UCX_INTERFACE_H
+#define TRIAL_UCX_INTERFACE_H
+
+#include "ucx.h"
+
+/*
+ * Opens a UCX interface of @transport on the device, under @fault if that is not
+ * NULL, and closes everything again. The critical step is left open.
+ */
+ucs_status_t try_interface(struct trial *t, const char *transport, const char *fault);
+
+/* The same as a whole step, in which an error from UCX is no failure. */
+void open_interface_step(struct trial *t, const char *transport, const char *fault);
+
+#endif
