@@ -15,12 +15,14 @@
 #define DEBIAN(project, version, suite, ...) \
 	STACK(project, version, "debian-stack", suite, project, __VA_ARGS__)
 
-#define DEBUG_LIBFABRIC(version, suite) STACK("libfabric", version "-debug", "libfabric-debug", suite)
+#define DEBUG_LIBFABRIC(version, suite) \
+	STACK("libfabric", version "-debug", "libfabric-debug", suite)
 
 #define CONDA_RDMA_CORE(version) \
 	STACK("rdma-core", version, "conda-stack", "rdma-core=" version, "libnl")
 #define CONDA(project, version, ...) \
-	STACK(project, version, "conda-stack", project "=" version, "rdma-core", "libnl", __VA_ARGS__)
+	STACK(project, version, "conda-stack", project "=" version, \
+	      "rdma-core", "libnl", __VA_ARGS__)
 #define CONDA_LIBFABRIC(version) CONDA("libfabric", version, "libfabric1")
 
 /* Debian's where it has the version, since those need no micromamba. */
@@ -36,7 +38,7 @@
 	CONDA_RDMA_CORE("65"), \
 	\
 	DEBIAN("libfabric", "1.11", "bullseye"), CONDA("libfabric", "1.15"), \
-	DEBIAN("libfabric", "1.17", "bookworm"), CONDA_LIBFABRIC("1.19"), \
+	DEBIAN("libfabric", "1.17", "bookworm"), \
 	CONDA("libfabric", "1.22"), CONDA_LIBFABRIC("2.0"), \
 	DEBIAN("libfabric", "2.1", "trixie", "rdma-core"), \
 	CONDA_LIBFABRIC("2.2"), CONDA_LIBFABRIC("2.3"), CONDA_LIBFABRIC("2.4"), \

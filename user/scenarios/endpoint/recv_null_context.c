@@ -61,7 +61,8 @@ const struct scenario scenario = {
 	.trigger = null_context,
 	.controls = { CONTROL(with_context), CONTROL(through_rxm) },
 	.known = {
-		{ "libfabric>=1.7", ABSENT, "fixed in libfabric 1.7; for an older one, give --stack PREFIX" },
+		{ "libfabric>=1.7", ABSENT,
+		  "fixed in libfabric 1.7; for an older one, give --stack PREFIX" },
 		{ "libfabric>=1.2", REPRODUCED, "fixed in libfabric 1.7" },
 	},
 	.fixes = { "libfabric 9f65ef107630 (\"prov/verbs: Remove deprecated FI_EP_RDM type\")" },

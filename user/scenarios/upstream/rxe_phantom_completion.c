@@ -45,5 +45,6 @@ const struct scenario scenario = {
 		{ "rdma-core>=55", ABSENT, "fixed in rdma-core 55" },
 		{ "", REPRODUCED, "fixed in rdma-core 55" },
 	},
-	.fixes = { "rdma-core b78b414e0028 (\"rxe: fix completion queue consumer index overrun\")" },
+	.fixes = { "rdma-core b78b414e0028 "
+		   "(\"rxe: fix completion queue consumer index overrun\")" },
 };

@@ -58,7 +58,7 @@ const struct scenario scenario = {
 		{ "ucx>=1.14", ABSENT, "fixed in UCX 1.14" },
 		{ "ucx>=1.9 ucx<1.14", REPRODUCED, "fixed in UCX 1.14" },
 	},
-	.fixes = { "UCX b6ead44b8f88 "
-		   "(\"UCT/IB: Fix leak if some operations failed after uct_ib_md_open_common()\")" },
+	.fixes = { "UCX b6ead44b8f88 (\"UCT/IB: "
+		   "Fix leak if some operations failed after uct_ib_md_open_common()\")" },
 	.clean_up = restore_adapter,
 };

@@ -74,5 +74,6 @@ const struct scenario scenario = {
 		{ "ucx>=1.18", REPRODUCED, "fixed in UCX 1.21" },
 		{ "ucx<1.14", ABSENT, "this version handles each munmap at once" },
 	},
-	.fixes = { "UCX 311e350611dd (\"UCS/RCACHE: Change inv_q type to interval tree (#11248)\")" },
+	.fixes = { "UCX 311e350611dd "
+		   "(\"UCS/RCACHE: Change inv_q type to interval tree (#11248)\")" },
 };
