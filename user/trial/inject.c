@@ -3,6 +3,7 @@
 
 #include "common/alloc.h"
 #include "firmware.h"
+#include "module_faults.h"
 #include "state.h"
 
 char *queue_fault(const struct trial *t)
@@ -15,6 +16,16 @@ void refuse_queues(struct trial *t)
 	__autofree char *spec = queue_fault(t);
 
 	inject_fault(t, spec);
+}
+
+void observe_undestroyed(struct trial *t)
+{
+	__autofree_strings struct strings objects = {};
+
+	list_undestroyed(&objects);
+	t->leak_observed = objects.count;
+	if (t->leak_observed)
+		observed(t, "never destroyed %s", strings_join(&objects, ", "));
 }
 
 void end_refusable_step(struct trial *t, int error)

@@ -19,4 +19,7 @@ void refuse_queues(struct trial *t);
 /* end_step(), for after the clean-up. A call that hides the injected failure is broken. */
 void end_refusable_step(struct trial *t, int error);
 
+/* Where a leak is the symptom: observes any object that went only with its context. */
+void observe_undestroyed(struct trial *t);
+
 #endif

@@ -290,7 +290,8 @@ void run_isolated(trial_fn run, const struct trial_settings *settings, struct tr
 		read_kernel_log(&iso);
 	fill_report(&iso, stuck, report);
 	account_for_faults(iso.t, report);
-	account_for_objects(report);
+	if (!iso.t->leak_observed)
+		account_for_objects(report);
 	close_module_session();
 	if (scenario.clean_up)
 		scenario.clean_up(iso.t->device);

@@ -58,6 +58,8 @@ struct trial {
 	char faults[MAX_FAULTS][TEXT_SIZE];
 	unsigned int fault_count;
 	bool health_failure;
+	/* It has reported what it never destroyed as its symptom. */
+	bool leak_observed;
 };
 
 __noreturn void end_trial(struct trial *t, enum ending ending);
