@@ -50,3 +50,10 @@ char *printable(const char *bytes, size_t length)
 	}
 	return text;
 }
+
+char *vformat_printable(const char *fmt, va_list args)
+{
+	__autofree char *raw = vformat(fmt, args);
+
+	return printable(raw, strlen(raw));
+}

@@ -30,13 +30,12 @@ static void wrap(FILE *out, const char *indent, const char *text)
 
 static __printf(2, 3) void say(FILE *out, const char *fmt, ...)
 {
-	__autofree char *raw = NULL, *text = NULL;
+	__autofree char *text = NULL;
 	va_list args;
 
 	va_start(args, fmt);
-	raw = vformat(fmt, args);
+	text = vformat_printable(fmt, args);
 	va_end(args);
-	text = printable(raw, strlen(raw));
 	wrap(out, "  ", text);
 }
 

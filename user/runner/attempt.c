@@ -15,8 +15,10 @@ struct attempt {
 	struct log_file output, kernel, console;
 };
 
-static void take_frame(struct attempt *attempt, const struct frame *frame)
+static void take_frame(void *context, const struct frame *frame)
 {
+	struct attempt *attempt = context;
+
 	if (frame->type == FRAME_STDOUT || frame->type == FRAME_STDERR) {
 		log_file_add(&attempt->output, frame->data, frame->length);
 	} else if (frame->type == FRAME_RECORD) {
@@ -34,23 +36,6 @@ static void take_frame(struct attempt *attempt, const struct frame *frame)
 		judge_end(&attempt->judge, &end);
 		job_end_free(&end);
 	}
-}
-
-/* Returns 0 once the job has been judged, else how the session was lost. */
-static int follow(struct attempt *attempt, struct session *session, const struct job *job)
-{
-	__autoput json_object *request = job_to_json(job);
-	struct frame frame;
-	int got;
-
-	channel_send_json(&session->channel, FRAME_JOB, request);
-	while ((got = session_receive(session, &frame, -1)) >= 0) {
-		if (got)
-			take_frame(attempt, &frame);
-		if (got && frame.type == FRAME_DONE)
-			return 0;
-	}
-	return got;
 }
 
 static int save_trace(struct sim *sim, const char *logs)
@@ -94,7 +79,7 @@ int attempt_scenario(struct session *session, const struct job *job, const char 
 	if (err)
 		goto close_logs;
 
-	lost = follow(&attempt, session, job);
+	lost = session_run(session, job, take_frame, &attempt);
 	result->seconds = now() - start;
 	if (lost) {
 		/* A dying kernel's last words reach only the console. */

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "user/runner/plan.h"
 
-#include <errno.h>
-#include <string.h>
-
 void plan_init(struct plan *plan)
 {
 	*plan = (struct plan){ .repeat = 1 };
@@ -38,14 +35,7 @@ int plan_from_json(json_object *object, struct plan *plan)
 	plan->destructive = json_flag(object, "destructive");
 
 	json_strings(object, "settings", &settings);
-	for_each_string(setting, &settings) {
-		char *value = setting;
-		const char *key = strsep(&value, "=");
-
-		if (environment_set(&plan->env, key, value ?: ""))
-			return -EINVAL;
-	}
-	return environment_check(&plan->env);
+	return environment_restore(&plan->env, &settings);
 }
 
 bool plan_equal(const struct plan *a, const struct plan *b)

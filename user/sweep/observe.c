@@ -36,8 +36,9 @@ static void take_kernel_line(void *context, const char *line, size_t length)
 		strings_add(fault, kernel_message(text));
 }
 
-static void take_frame(struct observer *observer, const struct frame *frame)
+static void take_frame(void *context, const struct frame *frame)
 {
+	struct observer *observer = context;
 	struct observation *seen = observer->seen;
 
 	if (frame->type == FRAME_STDOUT || frame->type == FRAME_STDERR) {
@@ -58,18 +59,11 @@ static void take_frame(struct observer *observer, const struct frame *frame)
 
 static void follow(struct observer *observer, struct session *session, const struct job *job)
 {
-	__autoput json_object *request = job_to_json(job);
-	struct frame frame;
-	int got;
+	int lost = session_run(session, job, take_frame, observer);
 
-	channel_send_json(&session->channel, FRAME_JOB, request);
-	while ((got = session_receive(session, &frame, -1)) >= 0) {
-		if (got)
-			take_frame(observer, &frame);
-		if (got && frame.type == FRAME_DONE)
-			return;
-	}
-	observer->seen->loss = session_loss(session, got);
+	if (!lost)
+		return;
+	observer->seen->loss = session_loss(session, lost);
 	/* A dying kernel's last words reach only the console. */
 	tail_lines(session->console, take_kernel_line, observer);
 }

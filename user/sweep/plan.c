@@ -44,14 +44,7 @@ int sweep_plan_from_json(json_object *object, struct sweep_plan *plan)
 	plan->timeout = json_integer(object, "timeout");
 
 	json_strings(object, "settings", &settings);
-	for_each_string(setting, &settings) {
-		char *value = setting;
-		const char *key = strsep(&value, "=");
-
-		if (environment_set(&plan->env, key, value ?: ""))
-			return -EINVAL;
-	}
-	return environment_check(&plan->env);
+	return environment_restore(&plan->env, &settings);
 }
 
 bool sweep_plan_equal(const struct sweep_plan *a, const struct sweep_plan *b)

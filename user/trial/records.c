@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "common/alloc.h"
 #include "common/number.h"
@@ -25,13 +24,12 @@ void open_records(void)
 
 void record(const char *key, const char *fmt, ...)
 {
-	__autofree char *raw = NULL, *text = NULL;
+	__autofree char *text = NULL;
 	va_list args;
 
 	va_start(args, fmt);
-	raw = vformat(fmt, args);
+	text = vformat_printable(fmt, args);
 	va_end(args);
-	text = printable(raw, strlen(raw));
 
 	printf("# %s: %s\n", key, text);
 	fflush(stdout);

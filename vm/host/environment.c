@@ -208,6 +208,19 @@ int environment_check(struct environment *env)
 	return !env->accel && accel && *accel ? set_accel(env, accel) : 0;
 }
 
+int environment_restore(struct environment *env, const struct strings *settings)
+{
+	for_each_string(setting, settings) {
+		__autofree char *key = copy_string(setting);
+		char *value = key;
+
+		strsep(&value, "=");
+		if (environment_set(env, key, value ?: ""))
+			return -EINVAL;
+	}
+	return environment_check(env);
+}
+
 static bool same(const char *a, const char *b, const char *fallback)
 {
 	return !strcmp(a ?: fallback, b ?: fallback);

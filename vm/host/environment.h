@@ -45,6 +45,9 @@ int environment_set(struct environment *env, const char *key, const char *value)
 /* Reports options that do not go together. Call it after the last environment_set(). */
 int environment_check(struct environment *env);
 
+/* Sets and checks the @settings of an earlier environment. */
+int environment_restore(struct environment *env, const struct strings *settings);
+
 /* Whether a scenario would see the same in both. Speed and deadlines do not count. */
 bool environment_equal(const struct environment *a, const struct environment *b);
 

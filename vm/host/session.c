@@ -77,6 +77,23 @@ int session_receive(struct session *session, struct frame *frame, int other)
 								   SHORTEST_SILENCE_SECONDS);
 }
 
+int session_run(struct session *session, const struct job *job,
+		void (*on_frame)(void *context, const struct frame *frame), void *context)
+{
+	__autoput json_object *request = job_to_json(job);
+	struct frame frame;
+	int got;
+
+	channel_send_json(&session->channel, FRAME_JOB, request);
+	while ((got = session_receive(session, &frame, -1)) >= 0) {
+		if (got)
+			on_frame(context, &frame);
+		if (got && frame.type == FRAME_DONE)
+			return 0;
+	}
+	return got;
+}
+
 const char *session_loss(const struct session *session, int error)
 {
 	if (session->env->target == TARGET_HOST)

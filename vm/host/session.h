@@ -10,6 +10,7 @@
 #include "vm/channel.h"
 #include "vm/host/environment.h"
 #include "vm/host/sim.h"
+#include "vm/job.h"
 
 /* From session_start(): the user named a device that is not there. */
 #define NO_SUCH_DEVICE (-ENXIO)
@@ -38,6 +39,10 @@ void session_stop(struct session *session);
  * and 0 when @other (-1 for none) is readable or a signal has arrived.
  */
 int session_receive(struct session *session, struct frame *frame, int other);
+
+/* Runs @job, passing on each frame up to FRAME_DONE. Returns 0, or how the session was lost. */
+int session_run(struct session *session, const struct job *job,
+		void (*on_frame)(void *context, const struct frame *frame), void *context);
 
 /* Words for SESSION_ENDED or SESSION_SILENT. */
 const char *session_loss(const struct session *session, int error);
