@@ -77,9 +77,9 @@ def test_the_driver_logs_a_command_that_the_module_fails(kernel, tmp_path):
 @FULL
 def test_firmware_scenarios_as_on_a_real_adapter(tmp_path):
     done = mlx5repro("run", "--target", "sim", "--injector", "module", "--out", tmp_path,
-                     "firmware.destroy_*", "firmware.page_grant_refused", "firmware.reclaim_pages")
+                     "firmware.destroy_*")
     assert done.returncode == 0, done.stdout + done.stderr
     results = results_in(tmp_path)
-    assert len(results) == 4
+    assert len(results) == 2
     for name, result in results.items():
         assert result["verdict"] == result["expected"] and result["injected"], name

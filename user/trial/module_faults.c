@@ -45,14 +45,11 @@ void arm_in_module(struct trial *t, const char *spec)
 {
 	char error[FAULT_SPEC_ERROR_MAX];
 	struct fault_spec parsed;
-	int err = 0;
+	int err;
 
 	if (fault_spec_parse(spec, &parsed, error, sizeof(error)))
 		broken(t, "%s", error);
-	/* The driver sends this one from a work queue, on behalf of the whole machine. */
-	if (!strcmp(parsed.point, "MANAGE_PAGES") && (scenario.needs & NEED_DESTRUCTIVE))
-		err = injector_cover_device(session, t->device);
-	err = err ?: injector_arm(session, &parsed);
+	err = injector_arm(session, &parsed);
 	if (err == -EOPNOTSUPP)
 		skip(t, "needs the fault point %s, which is unavailable in this kernel",
 		     parsed.point);

@@ -28,7 +28,7 @@ static void grant_refused(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Firmware gets no more pages, and QP creation fails with EAGAIN",
-	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK | NEED_DESTRUCTIVE,
+	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK | NEED_DESTRUCTIVE,
 	.symptom = { .call = "ibv_create_qp", .error = EAGAIN },
 	.trigger = grant_refused,
 	.controls = { CONTROL(pages_granted) },

@@ -86,8 +86,7 @@ static void healthy_firmware(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Firmware refuses to give pages back, whoever asks",
-	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK |
-		 NEED_DESTRUCTIVE,
+	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_SIM | NEED_IPC_LOCK | NEED_DESTRUCTIVE,
 	.symptom = { .call = "releasing", .observation = "the driver reports a failed reclaim" },
 	.trigger = bad_system_state,
 	.controls = { CONTROL(healthy_firmware) },
