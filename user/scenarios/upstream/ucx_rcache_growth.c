@@ -71,8 +71,8 @@ const struct scenario scenario = {
 	.controls = { CONTROL(cache_off) },
 	.known = {
 		{ "ucx>=1.21", ABSENT, "fixed in UCX 1.21" },
-		{ "ucx>=1.18", REPRODUCED, "fixed in UCX 1.21" },
-		{ "ucx<1.14", ABSENT, "this version handles each munmap at once" },
+		{ "ucx>=1.17", REPRODUCED, "fixed in UCX 1.21" },
+		{ "ucx<1.15", ABSENT, "this version handles each munmap at once" },
 	},
 	.fixes = { "UCX 311e350611dd "
 		   "(\"UCS/RCACHE: Change inv_q type to interval tree (#11248)\")" },
