@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 """--kernel with a path. The package and the tree are put together from Debian's 6.1."""
+import gzip
+import lzma
 import re
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -58,12 +61,9 @@ def test_a_package(debian, tmp_path):
     assert done.returncode == 125 and "is not a Debian package" in done.stderr
 
 
-def test_a_tree_and_a_later_build_that_lacks_an_option(debian, tmp_path):
-    folder, release, modules = debian
-    tree = tmp_path / "my tree"
+def make_tree(debian, tree):
+    folder, _, modules = debian
     names = copy_modules(modules, tree)
-    assert "build the kernel first" in boot(tree, tmp_path / "cache").stderr
-
     for part in "arch/x86/boot", "include/config":
         (tree / part).mkdir(parents=True)
     for source, name in [(folder / "vmlinuz", "arch/x86/boot/bzImage"), (folder / "config", ".config"),
@@ -71,6 +71,13 @@ def test_a_tree_and_a_later_build_that_lacks_an_option(debian, tmp_path):
                          (modules / "modules.builtin", "modules.builtin")]:
         shutil.copy(source, tree / name)
     (tree / "modules.order").write_text("".join(f"{name.with_suffix('.o')}\n" for name in names))
+    return tree
+
+
+def test_a_tree_and_a_later_build_that_lacks_an_option(debian, tmp_path):
+    release = debian[1]
+    assert "build the kernel first" in boot(tmp_path, tmp_path / "cache").stderr
+    tree = make_tree(debian, tmp_path / "my tree")
     done = boot(tree, tmp_path / "cache")
     assert done.stdout == f"{release}\nrxe0\n", done.stderr
 
@@ -86,3 +93,19 @@ def test_debians_kernel_knows_every_option_of_the_fragments(debian):
         wanted = set(re.findall(r"^CONFIG_\w+", fragment.read_text(), re.M))
         # These appear only once KASAN is on.
         assert wanted - known <= {"CONFIG_KASAN_GENERIC", "CONFIG_KASAN_VMALLOC"}
+
+
+def test_a_gzip_kernel_boots(debian, tmp_path):
+    """Debian uses xz and zstd. A gzip payload has no length appended to it."""
+    tree = make_tree(debian, tmp_path / "tree")
+    path = tree / "arch/x86/boot/bzImage"
+    image = bytearray(path.read_bytes())
+    offset, length = struct.unpack_from("<II", image, 0x248)
+    start = (image[0x1f1] + 1) * 512 + offset
+    payload = gzip.compress(lzma.decompress(image[start:start + length - 4]), 1)
+    struct.pack_into("<I", image, 0x24c, len(payload))
+    path.write_bytes(image[:start] + payload)
+    config = tree / ".config"
+    config.write_text(config.read_text().replace("CONFIG_KERNEL_XZ=y", "CONFIG_KERNEL_GZIP=y"))
+    done = boot(tree, tmp_path / "cache")
+    assert done.stdout == f"{debian[1]}\nrxe0\n", done.stderr

@@ -22,7 +22,8 @@ int decompress(const char *name, int in, off_t offset, size_t length, int out)
 	archive_read_support_format_raw(reader);
 	if (archive_read_open_memory(reader, packed, length) ||
 	    archive_read_next_header(reader, &entry) || archive_read_data_into_fd(reader, out))
-		err = fail(-EIO, "cannot unpack %s: %s", name, archive_error_string(reader));
+		err = fail(-EIO, "cannot unpack %s: %s", name,
+			   archive_error_string(reader) ?: "it is damaged");
 	archive_read_free(reader);
 	return err;
 }

@@ -57,21 +57,45 @@ char *kernel_module_tree(const struct kernel *kernel)
 	return format("%s/lib/modules/%s", kernel->folder, kernel->release);
 }
 
-static int extract_vmlinux(const char *folder, int lock, const void *bzimage)
+/* The build appends the unpacked length to a payload, unless its format ends so anyway. */
+static const struct packing {
+	const char *option;
+	size_t appended;
+} packings[] = {
+	{ "\nCONFIG_KERNEL_GZIP=y", 0 },
+	{ "\nCONFIG_KERNEL_XZ=y", sizeof(uint32_t) },
+	{ "\nCONFIG_KERNEL_ZSTD=y", sizeof(uint32_t) },
+};
+
+struct image {
+	const char *path;
+	const struct packing *packing;
+};
+
+static int extract_vmlinux(const char *folder, int lock, const void *context)
 {
+	const struct image *image = context;
 	__autofree char *path = format("%s/vmlinux", folder);
-	__autoclose int in = open(bzimage, O_RDONLY | O_CLOEXEC);
+	__autoclose int in = open(image->path, O_RDONLY | O_CLOEXEC);
 	__autoclose int out = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 	struct boot_params boot;
 	off_t payload;
 
 	if (in < 0 || read(in, &boot, sizeof(boot)) != sizeof(boot))
-		return fail_errno("cannot read %s", (const char *)bzimage);
+		return fail_errno("cannot read %s", image->path);
 	if (out < 0)
 		return fail_errno("cannot write %s", path);
 	payload = (boot.hdr.setup_sects + 1) * SECTOR_SIZE + boot.hdr.payload_offset;
-	/* The payload ends with its own unpacked length, which no decompressor expects. */
-	return decompress(bzimage, in, payload, boot.hdr.payload_length - sizeof(uint32_t), out);
+	return decompress(image->path, in, payload,
+			  boot.hdr.payload_length - image->packing->appended, out);
+}
+
+static const struct packing *packing_of(const char *config)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(packings); i++)
+		if (strstr(config, packings[i].option))
+			return &packings[i];
+	return NULL;
 }
 
 /* Decompressing itself takes an emulated kernel seconds; by its PVH entry it need not. */
@@ -82,9 +106,10 @@ int kernel_image(const struct kernel *kernel, char **path)
 	int err;
 
 	*path = format("%s/vmlinuz", kernel->folder);
-	if (!config || !strstr(config, "\nCONFIG_PVH=y"))
+	if (!config || !strstr(config, "\nCONFIG_PVH=y") || !packing_of(config))
 		return 0;
-	err = cache_get(entry, extract_vmlinux, *path, &folder);
+	err = cache_get(entry, extract_vmlinux, &(struct image){ *path, packing_of(config) },
+			&folder);
 	if (!err)
 		reformat(path, "%s/vmlinux", folder);
 	return err;
