@@ -102,7 +102,7 @@ def test_a_stack_with_its_own_c_library(tmp_path):
     assert "stack-rdma-core-56/runtime/libc.so.6" in done.stdout
     done = mlx5repro("exec", "--target", "host", "--stack", "rdma-core=56", "--",
                      "sh", "-c", "ibv_devinfo --help")
-    assert "Usage: ibv_devinfo" in done.stdout, done.stderr
+    assert "stack-rdma-core-56/libexec/ibv_devinfo" in done.stdout, done.stderr
 
 
 def test_the_cache_is_listed_and_cleaned(tmp_path):
