@@ -9,7 +9,7 @@ from measure import BUILD, PROGRAM, medians, output_of, seconds, show, show_rati
 UNFIRED = "--fault", "create_cq:nth=1000000"
 ROUNDS = """
     module=$(ls -t "$1"/rdma_fault-"$(uname -r)"-*/*.ko | head -n 1)
-    for round in 1 2 3 4 5 6 7; do "$0"; insmod "$module"; "$0"; rmmod rdma_fault; done
+    for round in $(seq 15); do "$0"; insmod "$module"; "$0"; rmmod rdma_fault; done
 """
 # One batch: a context and 40 CQs.
 COMMAND = [BUILD / "tests/bench/cq_cycle", "1"]

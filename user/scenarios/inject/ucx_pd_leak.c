@@ -37,5 +37,8 @@ const struct scenario scenario = {
 	.symptom = { .call = "uct_md_open", .observation = "an object is never destroyed" },
 	.trigger = umem_refused,
 	.controls = { CONTROL(no_fault) },
-	.known = { { "ucx>=1.13 ucx<1.14", REPRODUCED, NULL } },
+	.known = {
+		{ "ucx>=1.13 ucx<1.14", REPRODUCED, NULL },
+		{ "ucx>=1.18 ucx<1.19", ABSENT, "gone by UCX 1.18" },
+	},
 };

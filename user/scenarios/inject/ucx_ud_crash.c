@@ -31,5 +31,8 @@ const struct scenario scenario = {
 	.symptom = { .call = "uct_iface_open", .signal = SIGSEGV, .library = "libuct_ib" },
 	.trigger = qp_refused,
 	.controls = { CONTROL(no_fault), CONTROL(verbs_transport) },
-	.known = { { "ucx>=1.13 ucx<1.14", REPRODUCED, NULL } },
+	.known = {
+		{ "ucx>=1.13 ucx<1.14", REPRODUCED, NULL },
+		{ "ucx>=1.18 ucx<1.19", ABSENT, "gone by UCX 1.18" },
+	},
 };

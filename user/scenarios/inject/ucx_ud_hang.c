@@ -28,5 +28,8 @@ const struct scenario scenario = {
 	.symptom = { .call = "uct_iface_open", .hang = true },
 	.trigger = always_refused,
 	.controls = { CONTROL(no_fault), CONTROL(refused_once) },
-	.known = { { "ucx>=1.13 ucx<1.14", REPRODUCED, NULL } },
+	.known = {
+		{ "ucx>=1.13 ucx<1.14", REPRODUCED, NULL },
+		{ "ucx>=1.18 ucx<1.19", REPRODUCED, NULL },
+	},
 };
