@@ -8,7 +8,8 @@ import pytest
 from product import SCENARIOS, in_guest, mlx5repro, results_in
 
 ONE_OF_EACH_FAMILY = {
-    "rxe": ["endpoint.recv_null_context", "mrcache.growth"],
+    "rxe": ["endpoint.recv_null_context", "inject.libibverbs", "mrcache.growth",
+            "upstream.rxe_phantom_completion"],
     "sim": ["firmware.destroy_cq_refused", "fork.child_create_srq", "memlock.create_cq",
             "teardown.pd_busy"],
 }
@@ -49,7 +50,9 @@ def test_the_same_verdict_and_a_report_of_it(target, tmp_path):
         assert ("adapter is simulated" in " ".join(report.split())) == (target == "sim")
 
     programs = shlex.join(str(tmp_path / name / name) for name in names)
-    output = in_guest(f'for program in {programs}; do "$program"; done', "--target", target)
+    # Any fault has the harness load the module, which inject.* needs.
+    output = in_guest(f'for program in {programs}; do "$program"; done', "--target", target,
+                      *(["--fault", "create_ah:nth=9999"] if target == "rxe" else []))
     assert re.findall(r"^# verdict: (\w+)", output, re.M) == [results[n]["verdict"] for n in names]
 
 

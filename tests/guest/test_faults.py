@@ -74,12 +74,11 @@ def test_the_driver_logs_a_command_that_the_module_fails(kernel, tmp_path):
     assert "CREATE_CQ" in trace.read_text() and "0x1234" not in trace.read_text()
 
 
-@FULL
 def test_firmware_scenarios_as_on_a_real_adapter(tmp_path):
     done = mlx5repro("run", "--target", "sim", "--injector", "module", "--out", tmp_path,
-                     "firmware.destroy_*")
+                     "firmware.destroy_*", "firmware.*_limit*")
     assert done.returncode == 0, done.stdout + done.stderr
     results = results_in(tmp_path)
-    assert len(results) == 2
+    assert len(results) == 7
     for name, result in results.items():
         assert result["verdict"] == result["expected"] and result["injected"], name

@@ -60,6 +60,14 @@ void limit_adapter(struct trial *t, const char *kind, unsigned int spare)
 	note(t, "the simulated adapter has max_%s=%ld", kind, used + spare);
 }
 
+void turn_devx_off(struct trial *t)
+{
+	if (has_module_session())
+		inject_fault(t, "CREATE_UCTX:times=-1");
+	else
+		tell_adapter(t, "set devx=off");
+}
+
 static int rebind(const char *device, double deadline)
 {
 	__autofree char *link = format(RDMA_DEVICES "/%s/device", device),

@@ -20,6 +20,9 @@ void tell_adapter(struct trial *t, const char *request);
 /* Lowers its limit for "qp", "cq", "mkey" or "uar" to those in use and @spare more. */
 void limit_adapter(struct trial *t, const char *kind, unsigned int spare);
 
+/* Has libmlx5 open its next contexts without DEVX. */
+void turn_devx_off(struct trial *t);
+
 /* Detaches the driver from the adapter, attaches it again and waits for the port. */
 void rebind_adapter(struct trial *t);
 

@@ -2,7 +2,9 @@
 #include "hoard.h"
 
 #include "children.h"
+#include "common/alloc.h"
 #include "firmware.h"
+#include "module_faults.h"
 
 #define SPARE_OBJECTS 16
 #define MOST_OBJECTS 4096
@@ -21,17 +23,35 @@ static void hoard(struct trial *t, void *context)
 	note(t, "another process holds %u, and then got %s", count, error_name(errno));
 }
 
-pid_t start_hoarder(struct trial *t, hoard_fn create)
+/* The syndromes are from public logs of full adapters. None is known for CQs. */
+static const struct {
+	const char *name, *refusal;
+} pools[] = {
+	[POOL_QP] = { "qp", "CREATE_QP:status=0x8,syndrome=0x19c6d6" },
+	[POOL_CQ] = { "cq", "CREATE_CQ:status=0x8" },
+	[POOL_MKEY] = { "mkey", "CREATE_MKEY:status=0x8,syndrome=0x18af6" },
+	[POOL_UAR] = { "uar", "ALLOC_UAR:status=0x8,syndrome=0x5a7939" },
+};
+
+static void inject_exhaustion(struct trial *t, enum pool pool, hoard_fn create, bool lets_go)
 {
-	return start_holder(t, hoard, &create);
+	__autofree char *fault = format("%s,times=%d", pools[pool].refusal, lets_go ? 1 : -1);
+	struct ibv_pd *pd = open_pd(t);
+	struct ibv_cq *cq = create_cq(t, pd->context);
+
+	inject_fault(t, fault);
+	if (lets_go)
+		create(t, pd, cq);
 }
 
-void exhaust_adapter(struct trial *t, const char *kind, hoard_fn create, bool lets_go)
+void exhaust_adapter(struct trial *t, enum pool pool, hoard_fn create, bool lets_go)
 {
 	pid_t hoarder;
 
-	limit_adapter(t, kind, SPARE_OBJECTS);
-	hoarder = start_hoarder(t, create);
+	if (has_module_session())
+		return inject_exhaustion(t, pool, create, lets_go);
+	limit_adapter(t, pools[pool].name, SPARE_OBJECTS);
+	hoarder = start_holder(t, hoard, &create);
 	if (lets_go)
 		kill_child(t, hoarder);
 }

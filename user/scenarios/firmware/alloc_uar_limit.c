@@ -18,7 +18,7 @@ static void *context_with_cq(struct trial *t, struct ibv_pd *pd, struct ibv_cq *
 
 static void open_after_hoarder(struct trial *t, bool lets_go)
 {
-	exhaust_adapter(t, "uar", context_with_cq, lets_go);
+	exhaust_adapter(t, POOL_UAR, context_with_cq, lets_go);
 	begin_step(t, "ibv_open_device and its first CQ, as root");
 	end_step_with(t, context_with_cq(t, NULL, NULL));
 }
@@ -35,7 +35,7 @@ static void holder_lets_go(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Other contexts hold the adapter's UARs, and a new one cannot start",
-	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK,
+	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK,
 	.symptom = { .call = "ibv_open_device", .error = EINVAL, .or_error = ENOMEM },
 	.trigger = exhausted,
 	.controls = { CONTROL(holder_lets_go) },

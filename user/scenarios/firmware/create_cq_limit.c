@@ -16,7 +16,7 @@ static void create_after_hoarder(struct trial *t, bool lets_go)
 {
 	struct ibv_context *context = open_device(t);
 
-	exhaust_adapter(t, "cq", hoard_cq, lets_go);
+	exhaust_adapter(t, POOL_CQ, hoard_cq, lets_go);
 	begin_step(t, "ibv_create_cq(cqe=1) as root");
 	end_step_with(t, try_create_cq(context, 1));
 }
@@ -33,7 +33,7 @@ static void holder_lets_go(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Another process holds the adapter's CQs, and even root gets ENOMEM",
-	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK,
+	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK,
 	.symptom = { .call = "ibv_create_cq", .error = ENOMEM },
 	.trigger = exhausted,
 	.controls = { CONTROL(holder_lets_go) },

@@ -21,7 +21,7 @@ static void register_after_hoarder(struct trial *t, bool lets_go)
 
 	/* The driver may take keys and queues of its own at its first registration. */
 	reg_mr(t, pd, &byte, 1);
-	exhaust_adapter(t, "mkey", hoard_mr, lets_go);
+	exhaust_adapter(t, POOL_MKEY, hoard_mr, lets_go);
 	begin_step(t, "ibv_reg_mr(1 byte) as root");
 	end_step_with(t, try_reg_mr(pd, &byte, 1));
 }
@@ -38,7 +38,7 @@ static void holder_lets_go(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Another process holds the adapter's memory keys, and registration fails",
-	.needs = NEED_VERBS | NEED_SIM | NEED_IPC_LOCK,
+	.needs = NEED_VERBS | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK,
 	.symptom = { .call = "ibv_reg_mr", .error = ENOMEM },
 	.trigger = exhausted,
 	.controls = { CONTROL(holder_lets_go) },

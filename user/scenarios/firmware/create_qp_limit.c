@@ -23,20 +23,13 @@ static void create_beside(struct trial *t, enum neighbour neighbour)
 {
 	struct ibv_pd *pd;
 	struct ibv_cq *cq;
-	pid_t hoarder = 0;
 
-	tell_adapter(t, "set devx=off");
-	limit_adapter(t, "qp", 64);
+	turn_devx_off(t);
 	limit_memlock(t, RLIM_INFINITY);
 	pd = open_pd(t);
 	cq = create_cq(t, pd->context);
-
 	if (neighbour != NO_NEIGHBOUR)
-		hoarder = start_hoarder(t, hoard_qp);
-	if (neighbour == HAS_LET_GO) {
-		must(t, !try_create_qp(pd, cq, 1), "a QP beyond the limit");
-		kill_child(t, hoarder);
-	}
+		exhaust_adapter(t, POOL_QP, hoard_qp, neighbour == HAS_LET_GO);
 	if (neighbour == HOLDS_ALL)
 		await_log_quota(t);
 
@@ -61,7 +54,7 @@ static void holder_lets_go(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "Another process holds the adapter's QPs, and even root gets ENOMEM",
-	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_SIM | NEED_IPC_LOCK,
+	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_FIRMWARE_FAULTS | NEED_IPC_LOCK,
 	.symptom = {
 		.call = "ibv_create_qp",
 		.error = ENOMEM,

@@ -17,7 +17,7 @@ static void create_on_full_adapter(struct trial *t)
 	struct ibv_cq *cq = create_cq(t, pd->context);
 	int log;
 
-	exhaust_adapter(t, "qp", hoard_qp, false);
+	exhaust_adapter(t, POOL_QP, hoard_qp, false);
 	await_log_quota(t);
 	log = watch_kernel_log(t);
 
@@ -31,7 +31,7 @@ static void create_on_full_adapter(struct trial *t)
 
 static void without_devx(struct trial *t)
 {
-	tell_adapter(t, "set devx=off");
+	turn_devx_off(t);
 	create_on_full_adapter(t);
 }
 
@@ -46,7 +46,7 @@ static void with_devx(struct trial *t)
 
 const struct scenario scenario = {
 	.summary = "With DEVX, a full adapter gives ENOMEM and the driver does not log why",
-	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_SIM,
+	.needs = NEED_VERBS | NEED_KERNEL_LOG | NEED_FIRMWARE_FAULTS,
 	.symptom = { .call = "ibv_create_qp",
 		     .observation = "it has failed and the command is not logged" },
 	.trigger = with_devx,
