@@ -59,6 +59,8 @@ COPIED_SOURCES := $(wildcard common/*.[ch] user/trial/*.[ch]) $(SCENARIO_SOURCES
 $(SOURCE_COPY)/libraries: $(COPIED_SOURCES) $(sort $(dir $(COPIED_SOURCES))) user/build.mk
 	$(call say,COPY)
 	$(Q)rm -rf $(@D)/common $(@D)/user && cp --parents $(COPIED_SOURCES) $(@D)
+	$(Q)sed -n '/^\tMLX5_CMD_OP_QUERY_HCA_CAP\b/,/^};/{s/^\tMLX5_CMD_OP_QUERY_HCA_CAP\b/enum {\n&/;p}' \
+		$(MLX5_IFC_DIR)/linux/mlx5/mlx5_ifc.h >$(@D)/mlx5_opcodes
 	$(Q)echo $(SCENARIO_LIBRARIES) >$@
 
 $(LIBEXEC)/common.a: $(call objects,$(wildcard common/*.c))

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "user/export/bundle.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
 #include "common/alloc.h"
 #include "common/file.h"
 #include "common/message.h"
+#include "user/export/pieces.h"
 
 #define TRIAL "user/trial"
 #define LICENCE "SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause"
-#define IDENTIFIER "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+/* A kernel header that a recipient may lack. The build takes the opcodes out of it. */
+#define IFC_INCLUDE "#include <linux/mlx5/mlx5_ifc.h>"
+#define IFC_OPCODES "mlx5_opcodes"
 
 /* A library is needed if a call with its prefix is made. */
 static const struct {
@@ -26,52 +28,26 @@ static const struct {
 	{ "ibv_", "-libverbs" },
 };
 
+struct source {
+	struct source *next;
+	char *path;
+	struct piece *pieces;
+	bool *kept;
+	size_t count;
+	/* What its kept pieces mention. */
+	struct strings names;
+	bool is_used;
+};
+
 struct gathering {
 	const char *root;
 	struct bundle *bundle;
-	/* The headers that are in, and the sources of theirs that are not yet. */
-	struct strings headers, candidates;
+	struct strings headers;
+	/* The sources of those headers. */
+	struct source *sources;
 	/* Every name that the code so far mentions. */
 	struct strings names;
 };
-
-static void add_names(struct strings *names, const char *text)
-{
-	while (*text) {
-		size_t length = strspn(text, IDENTIFIER);
-		const char *comment_end = after_prefix(text, "/*") ? strstr(text, "*/") : NULL;
-		__autofree char *name = length ? format("%.*s", (int)length, text) : NULL;
-
-		if (name && !strings_contain(names, name))
-			strings_add(names, name);
-		/* What comments and strings say is not a call. */
-		if (comment_end)
-			text = comment_end;
-		else if (*text == '"' && text[1] != '\'')
-			for (text++; *text && *text != '"' && *text != '\n'; text++)
-				text += *text == '\\';
-		text += length ?: !!*text;
-	}
-}
-
-/* In kernel style, only a function's definition starts at the margin and has a parenthesis. */
-static bool defines_any(const char *text, const struct strings *names)
-{
-	for (const char *line = text; line; line = strchr(line + 1, '\n')) {
-		const char *start = line + (*line == '\n'), *end = start + strcspn(start, "(\n"),
-			   *name = end;
-		__autofree char *function = NULL;
-
-		if (!isalpha((unsigned char)*start) || after_prefix(start, "static") || *end != '(')
-			continue;
-		while (name > start && strchr(IDENTIFIER, name[-1]))
-			name--;
-		function = format("%.*s", (int)(end - name), name);
-		if (strings_contain(names, function))
-			return true;
-	}
-	return false;
-}
 
 static char *read_source(const struct gathering *g, const char *path)
 {
@@ -82,27 +58,20 @@ static char *read_source(const struct gathering *g, const char *path)
 	return text;
 }
 
-static int add_header(struct gathering *g, const char *includer, const char *name);
-
-/* Appends a file to *@out, less its licence line and its includes of our own headers. */
-static int copy_lines(struct gathering *g, const char *path, const char *text, char **out)
+static int offer_source(struct gathering *g, const char *path)
 {
-	__autofree char *lines = copy_string(text), *copy = copy_string("");
-	bool after_blank = true;
-	int err = 0;
+	__autofree char *text = read_source(g, path);
+	struct source **last = &g->sources, *source;
 
-	for (char *rest = lines, *line; !err && (line = strsep(&rest, "\n"));) {
-		char *include = (char *)after_prefix(line, "#include \"");
-
-		if (include) {
-			err = add_header(g, path, strsep(&include, "\""));
-		} else if (!strstr(line, LICENCE) && (*line || !after_blank)) {
-			reformat(&copy, "%s%s\n", copy, line);
-			after_blank = !*line;
-		}
-	}
-	reformat(out, "%s\n/* ---- %s ---- */\n\n%s", *out, basename(path), copy);
-	return err;
+	if (!text)
+		return -ENOENT;
+	while (*last)
+		last = &(*last)->next;
+	*last = source = zalloc(sizeof(*source));
+	source->path = copy_string(path);
+	source->count = cut_into_pieces(text, &source->pieces);
+	source->kept = zalloc(source->count + 1);
+	return 0;
 }
 
 static char *resolve_include(const struct gathering *g, const char *includer, const char *name)
@@ -114,6 +83,42 @@ static char *resolve_include(const struct gathering *g, const char *includer, co
 	return strchr(name, '/') ? copy_string(name) : format(TRIAL "/%s", name);
 }
 
+static int add_header(struct gathering *g, const char *includer, const char *name);
+
+static int add_includes(struct gathering *g, const char *path, const char *text)
+{
+	static const char directive[] = "#include \"";
+
+	while ((text = strstr(text, directive))) {
+		__autofree char *name = NULL;
+
+		text += strlen(directive);
+		name = format("%.*s", (int)strcspn(text, "\""), text);
+		if (add_header(g, path, name))
+			return -ENOENT;
+	}
+	return 0;
+}
+
+/* Appends a file's text, less its licence line and its includes of our own headers. */
+static void append_file(const struct gathering *g, char **out, const char *path, const char *text)
+{
+	__autofree char *lines = copy_string(text), *copy = copy_string("");
+	bool after_blank = true;
+
+	for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+		__autofree char *opcodes =
+			strcmp(line, IFC_INCLUDE) ? NULL : read_source(g, IFC_OPCODES);
+
+		if (after_prefix(line, "#include \"") || strstr(line, LICENCE) ||
+		    (!*line && after_blank))
+			continue;
+		reformat(&copy, "%s%s\n", copy, opcodes ?: line);
+		after_blank = !*line;
+	}
+	reformat(out, "%s\n/* ---- %s ---- */\n\n%s", *out, basename(path), copy);
+}
+
 static int add_header(struct gathering *g, const char *includer, const char *name)
 {
 	__autofree char *path = resolve_include(g, includer, name), *text = NULL;
@@ -122,53 +127,65 @@ static int add_header(struct gathering *g, const char *includer, const char *nam
 	if (strings_contain(&g->headers, path))
 		return 0;
 	strings_add(&g->headers, path);
-	if (path_exists("%s/%s", g->root, source))
-		strings_add(&g->candidates, source);
 	text = read_source(g, path);
-	if (!text)
+	if (!text || add_includes(g, path, text))
 		return -ENOENT;
 	/* A macro's calls are made wherever it is used, but a prototype is no call. */
 	for (const char *macro = text; (macro = strstr(macro, "\n#define ")); macro++) {
 		const char *end = strstr(macro + 1, "\n\n") ?: strchr(macro, '\0');
 		__autofree char *definition = format("%.*s", (int)(end - macro), macro);
 
-		add_names(&g->names, definition);
+		add_identifiers(&g->names, definition);
 	}
-	return copy_lines(g, path, text, &g->bundle->header);
+	append_file(g, &g->bundle->header, path, text);
+	return path_exists("%s/%s", g->root, source) ? offer_source(g, source) : 0;
 }
 
-static int add_source(struct gathering *g, const char *path, const char *text)
+static bool is_wanted(const struct gathering *g, const struct source *source,
+		      const struct piece *piece)
 {
-	char **support = &g->bundle->support;
-	int err = copy_lines(g, path, text, support);
+	for_each_string(name, &piece->defines)
+		if (strings_contain(piece->is_static ? &source->names : &g->names, name))
+			return true;
+	return source->is_used && !piece->defines.count;
+}
 
-	add_names(&g->names, text);
+/* As a linker would: keeps what is used, until that uses nothing new. */
+static int keep_used_pieces(struct gathering *g)
+{
+	bool more = false;
+
+	for (struct source *source = g->sources; source; source = source->next) {
+		for (size_t i = 0; i < source->count; i++) {
+			const struct piece *piece = &source->pieces[i];
+
+			if (source->kept[i] || !is_wanted(g, source, piece))
+				continue;
+			more = source->is_used = source->kept[i] = true;
+			add_identifiers(&source->names, piece->text);
+			add_identifiers(&g->names, piece->text);
+			if (add_includes(g, source->path, piece->text))
+				return -ENOENT;
+		}
+	}
+	return more ? keep_used_pieces(g) : 0;
+}
+
+static void write_source(const struct gathering *g, const struct source *source)
+{
+	__autofree char *text = copy_string("");
+	char **support = &g->bundle->support;
+
+	for (size_t i = 0; i < source->count; i++)
+		if (source->kept[i])
+			reformat(&text, "%s%s\n", text, source->pieces[i].text);
+	append_file(g, support, source->path, text);
 	/* Its macros were private to it. */
 	for (const char *macro = text; (macro = strstr(macro, "\n#define "));) {
 		macro += strlen("\n#define ");
-		reformat(support, "%s#undef %.*s\n", *support, (int)strspn(macro, IDENTIFIER),
+		reformat(support, "%s#undef %.*s\n", *support, (int)identifier_length(macro),
 			 macro);
 	}
-	return err;
-}
-
-/* As a linker reads an archive: takes a source when it defines something that is used. */
-static int add_used_sources(struct gathering *g)
-{
-	for (size_t i = 0; i < g->candidates.count; i++) {
-		char *path = g->candidates.items[i];
-		__autofree char *text = *path ? read_source(g, path) : copy_string("");
-
-		if (!text)
-			return -ENOENT;
-		if (!defines_any(text, &g->names))
-			continue;
-		if (add_source(g, path, text))
-			return -ENOENT;
-		*path = '\0';
-		return add_used_sources(g);
-	}
-	return 0;
 }
 
 static void choose_libraries(const struct gathering *g)
@@ -186,49 +203,63 @@ static void choose_libraries(const struct gathering *g)
 }
 
 /* The scenario stays as it was written, but that one header stands for all of ours. */
-static int add_scenario(struct gathering *g, const char *path, const char *text)
+static char *with_one_include(const char *text)
 {
 	__autofree char *lines = copy_string(text);
-	char **out = &g->bundle->scenario;
+	char *out = copy_string("");
 	bool included = false;
-	int err = 0;
 
-	add_names(&g->names, text);
-	for (char *rest = lines, *line; !err && (line = strsep(&rest, "\n"));) {
-		char *include = (char *)after_prefix(line, "#include \"");
+	for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+		bool is_ours = after_prefix(line, "#include \"");
 
-		if (include)
-			err = add_header(g, path, strsep(&include, "\""));
-		if (!include || !included)
-			reformat(out, "%s%s\n", *out, include ? "#include \"trial.h\"" : line);
-		included |= !!include;
+		if (!is_ours || !included)
+			reformat(&out, "%s%s\n", out, is_ours ? "#include \"trial.h\"" : line);
+		included |= is_ours;
 	}
-	return err;
+	return out;
 }
 
-int bundle_scenario(const char *root, const char *source, struct bundle *bundle)
+static void gathering_free(struct gathering *g)
+{
+	for (struct source *source = g->sources, *next; source; source = next) {
+		next = source->next;
+		pieces_free(source->pieces, source->count);
+		strings_free(&source->names);
+		free(source->kept);
+		free(source->path);
+		free(source);
+	}
+	strings_free(&g->headers);
+	strings_free(&g->names);
+}
+
+int bundle_scenario(const char *root, const char *path, struct bundle *bundle)
 {
 	struct gathering g = { .root = root, .bundle = bundle };
-	__autofree char *text = read_source(&g, source);
+	__autofree char *text = read_source(&g, path);
 	int err;
 
-	*bundle = (struct bundle){
-		.scenario = copy_string(""),
-		.header = copy_string(
-			"/* " LICENCE
-			" */\n/* What the reproducer calls: set-up, and telling what happened. */\n"),
-		.support = copy_string(
-			"// " LICENCE
-			"\n/* Runs the controls and then the trigger, each in a fresh process. */\n#include \"trial.h\"\n"),
-	};
-	strings_add(&g.names, "main");
-	strings_add(&g.candidates, TRIAL "/main.c");
-	err = text ? add_scenario(&g, source, text) ?: add_used_sources(&g) : -ENOENT;
-	choose_libraries(&g);
+	*bundle = (struct bundle){};
+	if (!text)
+		return -ENOENT;
+	bundle->scenario = with_one_include(text);
+	bundle->header = copy_string(
+		"/* " LICENCE " */\n"
+		"/* What the reproducer calls: set-up, and telling what happened. */\n");
+	bundle->support =
+		copy_string("// " LICENCE "\n"
+			    "/* Runs the controls and the trigger, each in a fresh process. */\n"
+			    "#include \"trial.h\"\n");
 
-	strings_free(&g.headers);
-	strings_free(&g.candidates);
-	strings_free(&g.names);
+	add_identifiers(&g.names, text);
+	strings_add(&g.names, "main");
+	err = offer_source(&g, TRIAL "/main.c") ?: add_includes(&g, path, text);
+	err = err ?: keep_used_pieces(&g);
+	for (const struct source *source = g.sources; source; source = source->next)
+		if (source->is_used)
+			write_source(&g, source);
+	choose_libraries(&g);
+	gathering_free(&g);
 	return err;
 }
 

@@ -15,8 +15,8 @@ struct bundle {
 	struct strings libraries;
 };
 
-/* @source is relative to @root, which is laid out like the project's tree. */
-int bundle_scenario(const char *root, const char *source, struct bundle *bundle);
+/* @path is relative to @root, which is laid out like the project's tree. */
+int bundle_scenario(const char *root, const char *path, struct bundle *bundle);
 void bundle_free(struct bundle *bundle);
 
 #endif
