@@ -72,7 +72,7 @@ UNIT_TESTS :=
 -include user/build.mk vm/build.mk vm/mlx5sim/build.mk tests/build.mk
 -include $(shell find $(B)/obj $(B)/checked -name '*.d' 2>/dev/null)
 
-.PHONY: all setup repro matrix lint clean
+.PHONY: all setup repro matrix lint run-linters clean
 all: $(PROGRAMS)
 
 setup:
@@ -92,6 +92,10 @@ matrix: setup
 # make lint FILES='a.c b.h' checks those alone.
 lint:
 	$(Q)ci/install-packages run check lint
+	$(Q)$(MAKE) run-linters
+
+# In a make of its own, since the flags come from what has just been installed.
+run-linters:
 	$(Q)ci/lint $(FILES) -- $(COMPILE_FLAGS)
 
 clean:

@@ -97,10 +97,10 @@ def test_a_write_that_fails_can_be_resumed(tmp_path):
 def test_a_full_disk_is_named_and_costs_nothing():
     output = in_guest("""
         mkdir /small; mount -t tmpfs -o size=128k tmpfs /small
-        $M run --target host --out /small memlock.reg_mr >/dev/null
+        "$M" run --target host --out /small memlock.reg_mr >/dev/null
         md5sum /small/*.* >/tmp/sums
         cat /dev/zero >/small/filler 2>/dev/null || true
-        $M run --target host --out /small memlock.zero_limit 2>&1 || echo "status $?"
+        "$M" run --target host --out /small memlock.zero_limit 2>&1 || echo "status $?"
         md5sum --quiet -c /tmp/sums""")
     assert "/small/" in output and "No space left" in output and "status 3" in output
 

@@ -17,7 +17,8 @@
 
 static const char *defect;
 
-static __attribute__((noinline)) int read_depth(const struct ibv_cq *cq)
+/* Volatile, or the compiler would move the load into the caller. */
+static __attribute__((noinline)) int read_depth(const volatile struct ibv_cq *cq)
 {
 	return cq->cqe; /* NOLINT: the planted crash */
 }
