@@ -10,8 +10,8 @@ from measure import BUILD, PROGRAM, show, show_ratio
 
 SCRIPT = """
     modprobe -a dummy crc32_generic rdma_rxe
-    ip link set dummy0 up
-    rdma link add rxe0 type rxe netdev dummy0
+    ip link add roce0 up type dummy
+    rdma link add rxe0 type rxe netdev roce0
     for round in 1 2 3 4 5; do "$0" rxe0 cycle; "$0" mlx5_0 cycle; done
     exec "$0" mlx5_0 fill
 """
