@@ -19,8 +19,6 @@
 #include "vm/host/process.h"
 #include "vm/initramfs.h"
 
-#define GDB_SOCKET "mlx5repro.gdb"
-
 #define BASE_MODULES "virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "ib_uverbs"
 
 static const char *const rxe_modules[] = { BASE_MODULES,     "rdma_ucm", "dummy",

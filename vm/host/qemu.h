@@ -8,6 +8,9 @@
 #include "vm/host/environment.h"
 #include "vm/host/sim.h"
 
+/* In the working folder, under --gdb. */
+#define GDB_SOCKET "mlx5repro.gdb"
+
 /*
  * Fetches what is missing and starts QEMU, with the agent's port on the socket
  * @agent. The console and QEMU's own messages go to @console. Returns its id.

@@ -229,6 +229,9 @@ void session_stop(struct session *session)
 	channel_close(&session->channel);
 	process_kill(&session->pid);
 	sim_stop(&session->sim);
+	/* A QEMU that is killed cannot remove it. */
+	if (session->env->gdb)
+		unlink(GDB_SOCKET);
 	close_variable(&session->console_fd);
 	json_object_put(session->machine);
 	free(session->console);
