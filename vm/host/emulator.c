@@ -2,10 +2,8 @@
 #include "vm/host/emulator.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "common/alloc.h"
-#include "common/file.h"
 #include "vm/host/process.h"
 #include "vm/host/supplies.h"
 
@@ -14,15 +12,11 @@
 /* Older versions exit with 0 for a device that they lack, so it takes the text. */
 static bool host_has_vfio_user(void)
 {
-	__autoclose int output = memfd_create("help", MFD_CLOEXEC);
 	__autofree_strings struct strings argv = {};
 	__autofree char *help = NULL;
-	pid_t pid;
 
 	strings_add_all(&argv, QEMU, "-device", "vfio-user-pci,help");
-	pid = process_start(&argv, &(struct process_options){ .output = output });
-	if (pid > 0 && !process_wait(pid))
-		help = read_file("/proc/self/fd/%d", output);
+	help = process_output(&argv);
 	return help && strstr(help, "socket=");
 }
 

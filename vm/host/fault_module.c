@@ -13,39 +13,27 @@
 #include "common/machine.h"
 #include "common/message.h"
 #include "vm/host/cache.h"
+#include "vm/host/fingerprint.h"
 #include "vm/host/kernel.h"
 #include "vm/host/layout.h"
 #include "vm/host/supplies.h"
 
 #define USE_A_GUEST "use --target rxe or sim"
 
-/* FNV-1a. */
-static uint32_t mix(uint32_t hash, const char *text)
-{
-	for (; text && *text; text++)
-		hash = (hash ^ (unsigned char)*text) * 16777619;
-	return hash;
-}
-
 /* Other sources, or another build of the kernel under one release, get another cache entry. */
-static uint32_t fingerprint(const char *sources, const char *kernel_build)
+static uint64_t fingerprint(const char *sources, const char *kernel_build)
 {
-	__autofree_strings struct strings names = {};
-	uint32_t hash = mix(2166136261, kernel_build);
+	uint64_t inputs = FINGERPRINT_START;
 
-	list_folder(sources, &names);
-	for_each_string(name, &names) {
-		__autofree char *text = read_file("%s/%s", sources, name);
-
-		hash = mix(hash, text);
-	}
-	return hash;
+	fingerprint_text(&inputs, kernel_build ?: "");
+	fingerprint_path(&inputs, sources);
+	return inputs;
 }
 
 static int build(const char *headers, const char *release, const char *kernel_build, char **path)
 {
 	__autofree char *sources = libexec_path("kmod"), *folder = NULL;
-	__autofree char *entry = format(INJECTOR_MODULE "-%s-%08" PRIx32, release,
+	__autofree char *entry = format(INJECTOR_MODULE "-%s-%016" PRIx64, release,
 					fingerprint(sources, kernel_build));
 	int err = cache_get_recipe(
 		entry, (const char *[]){ "module", sources, headers, release, NULL }, &folder);

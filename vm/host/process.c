@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "common/file.h"
 #include "common/message.h"
 
 static __noreturn void become(const struct strings *argv, const struct process_options *options,
@@ -53,6 +55,17 @@ int process_wait(pid_t pid)
 	int status;
 
 	return TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0 ? 127 : shell_status(status);
+}
+
+char *process_output(const struct strings *argv)
+{
+	__autoclose int output = memfd_create("output", MFD_CLOEXEC);
+	pid_t pid;
+
+	if (output < 0)
+		return NULL;
+	pid = process_start(argv, &(struct process_options){ .output = output });
+	return pid > 0 && !process_wait(pid) ? read_file("/proc/self/fd/%d", output) : NULL;
 }
 
 void process_kill(pid_t *pid)

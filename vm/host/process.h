@@ -27,6 +27,9 @@ pid_t process_start(const struct strings *argv, const struct process_options *op
 /* Waits for it, and returns its status as a shell would. */
 int process_wait(pid_t pid);
 
+/* Runs a program, and returns what it printed on either stream; NULL unless it exits with 0. */
+char *process_output(const struct strings *argv);
+
 /* Ends *@pid if there is one, and forgets it. */
 void process_kill(pid_t *pid);
 

@@ -2,7 +2,6 @@
 #include "vm/host/provenance.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "common/alloc.h"
 #include "common/file.h"
@@ -36,15 +35,12 @@ static char *stack_owner(const char *path)
 
 static char *ask_dpkg(const char *action, const char *subject)
 {
-	__autoclose int output = memfd_create("dpkg-query", MFD_CLOEXEC);
 	__autofree_strings struct strings argv = {};
-	pid_t pid;
 
-	if (output < 0 || !path_exists(DPKG_QUERY))
+	if (!path_exists(DPKG_QUERY))
 		return NULL;
 	strings_add_all(&argv, DPKG_QUERY, "--showformat=${Package}=${Version}", action, subject);
-	pid = process_start(&argv, &(struct process_options){ .output = output });
-	return pid > 0 && !process_wait(pid) ? read_file("/proc/self/fd/%d", output) : NULL;
+	return process_output(&argv);
 }
 
 static char *installed_owner(const char *path)
