@@ -14,18 +14,28 @@ static const struct {
 	{ "rdma_core", "drivers/infiniband/core/" },
 };
 
+/* What leaks with no fault leaks with any, so the fault in the title of a later hit is no news. */
+static bool goes_by_place(json_object *finding)
+{
+	const char *kind = json_text(finding, "kind");
+
+	return !strcmp(kind, "oops") || (!strcmp(kind, "leak") && !json_length(finding, "faults"));
+}
+
 json_object *find_finding(json_object *hunt, const char *title, const char *kind, const char *place,
 			  bool intended)
 {
-	bool by_place = !strcmp(kind, "oops") && *place;
 	json_object *finding;
 
-	for (size_t i = 0; (finding = json_element(hunt, "findings", i)); i++)
+	for (size_t i = 0; (finding = json_element(hunt, "findings", i)); i++) {
+		bool by_place = *place && goes_by_place(finding);
+
 		if (json_flag(finding, "intended") == intended &&
 		    !strcmp(json_text(finding, "kind"), kind) &&
 		    !strcmp(json_text(finding, by_place ? "place" : "title"),
 			    by_place ? place : title))
 			return finding;
+	}
 	return NULL;
 }
 

@@ -168,13 +168,15 @@ static int run_checks(struct guest *guest, const struct hunt_trial *trial, unsig
 	return err;
 }
 
+/* Of all findings, only a leaked task can have no effect on later trials. */
 static int finish(struct guest *guest, int err, struct trial_result *result)
 {
 	if (err == SESSION_KILLED)
 		inform("%s", session_loss(&guest->session, err));
 	if (!err && guest->session.pid)
 		result->new_branches += collect_coverage(guest);
-	result->spent_guest |= result->found.kind || !guest->session.pid;
+	result->spent_guest |= !guest->session.pid ||
+			       (result->found.kind && strcmp(result->found.place, "tasks") != 0);
 	if (err || result->spent_guest)
 		stop(guest);
 	return err;

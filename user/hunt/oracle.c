@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "user/hunt/oracle.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "user/hunt/intended.h"
@@ -39,8 +40,15 @@ static void note_fault(struct oracle *oracle, const struct hunt_fault *fault,
 	if (fault->kind == KIND_ALLOC) {
 		__autofree char *function = failed_allocation(&result->kernel_log);
 
-		reformat(&point, "%s", function ?: fault->step);
-		reformat(&result->blame, "an allocation fails in %s", point);
+		if (function)
+			reformat(&point, "%s", function);
+		else if (strchr(point, '+'))
+			point[strcspn(point, ".+")] = '\0';
+		else
+			reformat(&point, "%s", fault->step);
+		reformat(&result->blame, "%s fails in %s",
+			 after_prefix(fault->text, COPY_SITE ":") ? "a copy" : "an allocation",
+			 point);
 	} else if (fault->kind == KIND_REMOVE) {
 		reformat(&result->blame, "the adapter is removed");
 	} else if (fault->kind == KIND_VALUE) {
@@ -137,7 +145,7 @@ static char *leaked_kind(const char *left)
 	for (char *rest = copy, *item; (item = strsep(&rest, ","));) {
 		const char *kind = item + strspn(item, " 0123456789");
 
-		if (!chosen || (strcmp(kind, "pages") != 0 && strcmp(kind, "pins") != 0))
+		if (!chosen || fnmatch("@(pages|pins|tasks)", kind, FNM_EXTMATCH))
 			chosen = kind;
 	}
 	return copy_string(chosen);

@@ -40,6 +40,17 @@ static bool is_observed(const struct writer *writer)
 	return !*json_text(writer->finding, "pattern") && !is_kind(writer, "hang");
 }
 
+static void put_allocation_fault(FILE *out, const struct hunt_fault *fault)
+{
+	unsigned int nth;
+	__autofree char *place = allocation_place(fault, &nth);
+
+	if (!*place || !strcmp(place, COPY_SITE))
+		fprintf(out, "fail_%s(t, %u);\n", *place ? "copy" : "allocation", nth);
+	else
+		fprintf(out, "fail_allocations_in(t, \"%s\", %u);\n", place, nth);
+}
+
 static void put_fault(FILE *out, const struct hunt_fault *fault)
 {
 	int name_length = strcspn(fault->text, "=");
@@ -49,7 +60,7 @@ static void put_fault(FILE *out, const struct hunt_fault *fault)
 		fprintf(out, "%.*s = %s;\n", name_length, fault->text,
 			fault->text + name_length + !!fault->text[name_length]);
 	else if (fault->kind == KIND_ALLOC)
-		fprintf(out, "fail_allocation(t, %s);\n", fault->text);
+		put_allocation_fault(out, fault);
 	else if (fault->kind == KIND_REMOVE)
 		fputs("remove_adapter(t);\n", out);
 	else if (dies_while_held(fault))

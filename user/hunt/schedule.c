@@ -4,16 +4,15 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "user/lib/util/alloc.h"
 #include "user/sweep/schedule.h"
 #include "vm/host/fingerprint.h"
 
 #define UMR "UMR_WQE"
+#define SEND "SEND_WQE"
 /* Of a command that a step sends many times, the first few and the last are failed. */
 #define MAX_NTH 6
-#define MAX_PAIRED_ALLOCATIONS 4
 #define MAX_WASTE 2
 /* How far to look for a trial that needs no other guest. */
 #define LOOKAHEAD 32
@@ -97,7 +96,7 @@ static bool is_object_event(const struct hunt_fault *fault)
 /* Trials of a class probably end alike. Many workloads have steps of the same name and purpose. */
 static char *class_of(const struct hunt_fault *fault, const char *workload, bool by_step)
 {
-	int length = fault->kind == KIND_ALLOC ? 0 : strcspn(fault->text, ":=");
+	int length = strcspn(fault->text, fault->kind == KIND_ALLOC ? "" : ":=");
 	const char *kind = fault_kind_names[fault->kind];
 
 	if (fault->kind == KIND_VALUE)
@@ -106,7 +105,8 @@ static char *class_of(const struct hunt_fault *fault, const char *workload, bool
 	if (strstr(fault->text, "event=") && !is_object_event(fault))
 		return format("%s %s", kind, by_step ? fault->step : "");
 	return format("%s %.*s %s", kind, length, fault->text,
-		      by_step || !length ? fault->step : "");
+		      by_step || !length || after_prefix(fault->text, COPY_SITE ":") ? fault->step :
+										       "");
 }
 
 /* Counts @class in @seen, and returns how often it was there before. */
@@ -183,6 +183,19 @@ static char *refusal(const char *point, long nth)
 	return format("%s:status=0x%x,nth=%ld", point, usual_refusal(point), nth);
 }
 
+/* Only sends are counted, so there may be no receive to fail. */
+static void offer_failed_transfers(struct schedule *schedule, const struct workload_info *workload,
+				   const char *step, long nth, uint64_t lot)
+{
+	static const uint8_t of_sends[] = { 0x1,  0x2,	0x4,  0x6,  0x10, 0x11,
+					    0x12, 0x13, 0x14, 0x15, 0x16 };
+
+	offer(schedule, workload, KIND_FAIL, step, SEND ":syndrome=%#x,nth=%ld",
+	      of_sends[lot % ARRAY_SIZE(of_sends)], nth);
+	offer(schedule, workload, KIND_FAIL, step, "RECV_WQE:syndrome=0x4,nth=%ld", nth);
+	offer(schedule, workload, KIND_FATAL, step, SEND ":hang=1,nth=%ld", nth);
+}
+
 static void offer_faults(struct schedule *schedule, const struct workload_info *workload,
 			 const char *step, const char *point, long nth)
 {
@@ -191,6 +204,8 @@ static void offer_faults(struct schedule *schedule, const struct workload_info *
 	__autofree char *failure = refusal(point, nth), *name = format("%s %s", step, failure);
 	uint64_t lot = draw(schedule->plan, name);
 
+	if (!strcmp(point, SEND))
+		return offer_failed_transfers(schedule, workload, step, nth, lot);
 	offer(schedule, workload, KIND_FAIL, step, "%s", failure);
 	offer(schedule, workload, KIND_PERSIST, step, "%s,times=-1", failure);
 	offer(schedule, workload, KIND_KILL, step, "%s:hang=1,nth=%ld", point, nth);
@@ -233,13 +248,20 @@ static void offer_step(struct schedule *schedule, const struct workload_info *wo
 	json_object_object_foreach(points, point, number) {
 		long count = json_object_get_int64(number);
 
-		for (long nth = 1; nth <= count; nth++) {
-			if (!strcmp(point, "alloc"))
-				offer(schedule, workload, KIND_ALLOC, step, "%ld", nth);
-			else if (nth <= MAX_NTH || nth == count)
+		/* The surveys of 0.4.0 counted allocations too. */
+		for (long nth = 1; nth <= count && strcmp(point, "alloc") != 0; nth++)
+			if (nth <= MAX_NTH || nth == count)
 				offer_faults(schedule, workload, step, point, nth);
-		}
 	}
+}
+
+static void offer_site(struct schedule *schedule, const struct workload_info *workload,
+		       const char *line)
+{
+	__autofree char *step = format("%.*s", (int)strcspn(line, " "), line);
+
+	if (line[strlen(step)])
+		offer(schedule, workload, KIND_ALLOC, step, "%s", line + strlen(step) + 1);
 }
 
 void schedule_add_survey(struct schedule *schedule, const struct workload_info *workload,
@@ -250,6 +272,8 @@ void schedule_add_survey(struct schedule *schedule, const struct workload_info *
 	json_object_object_add(schedule->counts, workload->name, steps);
 	json_object_object_foreach(steps, step, points)
 		offer_step(schedule, workload, step, points);
+	for (size_t i = 0; (value = json_element(report, "site", i)); i++)
+		offer_site(schedule, workload, json_object_get_string(value));
 	for (size_t i = 1; i < workload->steps.count && !workload->reloads; i++)
 		offer(schedule, workload, KIND_REMOVE, workload->steps.items[i], "%s", "");
 	for (size_t i = 0; (value = json_element(report, "value", i)); i++)
@@ -265,11 +289,16 @@ static int compare_candidates(const void *a, const void *b)
 	return (first->lot > second->lot) - (first->lot < second->lot);
 }
 
-/* A refusal that lasts is new mostly to code that has to get rid of something. */
+/*
+ * A refusal that lasts is new mostly to code that has to get rid of something, and a loop's second
+ * allocation to code that has to undo the first.
+ */
 static bool is_promising(const struct hunt_fault *fault)
 {
 	__autofree char *command = point_of(fault);
 
+	if (fault->kind == KIND_ALLOC)
+		return !contains_pattern(fault->text, "+*:");
 	return fault->kind != KIND_PERSIST || is_release(command);
 }
 
@@ -346,7 +375,8 @@ static void pair_with_commands(json_object *pairs, const struct hunt_trial *tria
 		long nth = json_integer(usual, point) + 1;
 		__autofree char *failure = refusal(point, nth);
 
-		if (nth <= json_object_get_int64(count) && strcmp(point, "alloc") != 0)
+		if (nth <= json_object_get_int64(count) && strcmp(point, "alloc") != 0 &&
+		    strcmp(point, SEND) != 0)
 			add_pair(pairs, trial, KIND_FAIL, step, failure);
 	}
 }
@@ -360,7 +390,6 @@ void propose_pairs(const struct schedule *schedule, const struct hunt_trial *tri
 	size_t next = step_index(workload, fault->step) + 1;
 	__autoput json_object *counts = read_counts(report);
 	json_object *in_step = json_object_object_get(usual, fault->step);
-	long allocations = json_integer(in_step, "alloc");
 
 	if (!(schedule->plan->kinds >> KIND_PAIR & 1) || trial->fault_count != 1 || !*fault->step)
 		return;
@@ -373,13 +402,6 @@ void propose_pairs(const struct schedule *schedule, const struct hunt_trial *tri
 		pair_with_commands(pairs, trial, workload->steps.items[next],
 				   json_object_object_get(usual, workload->steps.items[next]),
 				   NULL);
-	/* The error path's allocations come after the others. */
-	for (long i = 0; fault->kind != KIND_ALLOC && i < MIN(allocations, MAX_PAIRED_ALLOCATIONS);
-	     i++) {
-		__autofree char *nth = format("%ld", allocations - i);
-
-		add_pair(pairs, trial, KIND_ALLOC, fault->step, nth);
-	}
 }
 
 void schedule_add_pairs(struct schedule *schedule, json_object *pairs)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "user/hunt/proto/trial.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,6 +53,14 @@ char *trial_name(const struct hunt_trial *trial)
 		reformat(&name, "%s%s %s", name, i ? ";" : ":", fault);
 	}
 	return name;
+}
+
+char *allocation_place(const struct hunt_fault *fault, unsigned int *nth)
+{
+	size_t length = isdigit((unsigned char)*fault->text) ? 0 : strcspn(fault->text, ":");
+
+	*nth = strtoul(fault->text + length + (fault->text[length] == ':'), NULL, 10);
+	return format("%.*s", (int)length, fault->text);
 }
 
 bool dies_while_held(const struct hunt_fault *fault)

@@ -7,6 +7,7 @@
 
 #define MAX_TRIAL_FAULTS 2
 #define NAME_SIZE 48
+#define COPY_SITE "copy"
 
 /* How much longer than a workload's time anything may take before it is hung. */
 #define HANG_SECONDS 70
@@ -14,7 +15,7 @@
 enum fault_kind {
 	/* The text is VARIABLE=NUMBER. It is no injected fault: a program could pass it. */
 	KIND_VALUE,
-	/* The text is a number for fail_allocation(). */
+	/* The text is PLACE, PLACE:NTH, copy:NTH, or a number for fail_allocation(). */
 	KIND_ALLOC,
 	/* There is no text. */
 	KIND_REMOVE,
@@ -67,6 +68,9 @@ void add_fault(struct hunt_trial *trial, enum fault_kind kind, const char *step,
 /* "mr: fail CREATE_MKEY:status=0x8,nth=1 at reregister". It leaves out the steps and the checks. */
 char *trial_name(const struct hunt_trial *trial);
 char *describe_fault(const struct hunt_fault *fault);
+
+/* Cuts the text of a KIND_ALLOC into its place, which may be empty, and its number or 0. */
+char *allocation_place(const struct hunt_fault *fault, unsigned int *nth);
 
 /* Whether firmware dies while @fault holds a work request, which a SPEC alone cannot say. */
 bool dies_while_held(const struct hunt_fault *fault);

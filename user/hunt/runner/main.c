@@ -5,6 +5,7 @@
  * Runs one trial of a hunt, in a guest. REQUEST is the trial as JSON, with "device", "survey",
  * "only_checks", "seconds" and "timeout_scale". The job's record is a report with these lists of lines:
  *   count, value     see steps.h
+ *   site             see allocation_sites.h
  *   fired            what was injected
  *   stopped          why the workload ended early
  *   overran          it used up its time

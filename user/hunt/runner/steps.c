@@ -3,18 +3,24 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "firmware.h"
 #include "pages.h"
+#include "user/hunt/runner/allocation_sites.h"
 #include "user/hunt/runner/registry.h"
 #include "user/hunt/runner/report.h"
 #include "user/lib/fault/sim_control.h"
 #include "user/lib/util/alloc.h"
 
-/* More allocations than any step makes, so that counting them fails none. */
+/* More copies than any step makes, so that counting them fails none. */
 #define NEVER 1000000
-/* The model counts only the work requests that a fault hits, and this one does no harm. */
-#define UMR_COUNTER "UMR_WQE:delay_ms=1,times=-1"
+/* A step's last copies are those of its results, which the driver has to take back. */
+#define MAX_COPIES 3
+
+/* The model counts only the work requests that a fault hits, and these do no harm. */
+static const char *const counters[] = { "UMR_WQE:delay_ms=1,times=-1",
+					"SEND_WQE:delay_ms=1,times=-1" };
 
 /* libtest's callbacks take no context. */
 static struct {
@@ -26,7 +32,7 @@ static struct {
 	const struct step *step;
 	bool is_counting;
 	struct strings commands;
-	long umrs;
+	long requests[ARRAY_SIZE(counters)];
 } run;
 
 static long count_in(const struct strings *lines, const char *command)
@@ -44,7 +50,8 @@ static void start_counting(void)
 {
 	strings_free(&run.commands);
 	sim_request(&run.commands, "commands");
-	run.umrs = run.survey ? fault_hits(UMR_COUNTER) : 0;
+	for (size_t i = 0; run.survey && i < ARRAY_SIZE(counters); i++)
+		run.requests[i] = fault_hits(counters[i]);
 	run.is_counting = true;
 }
 
@@ -53,13 +60,18 @@ static void report_counts(struct trial *t)
 	unsigned int left = end_allocation_fault(t);
 	__autofree_strings struct strings commands = {};
 	const char *step = run.step->name;
-	long umrs;
 
-	if (run.survey && left && left < NEVER)
-		report("count", "%s alloc %u", step, NEVER - left);
-	umrs = run.survey ? fault_hits(UMR_COUNTER) - run.umrs : 0;
-	if (umrs > 0)
-		report("count", "%s UMR_WQE %ld", step, umrs);
+	if (run.survey && can_fail_allocations())
+		report_allocation_sites(t, step);
+	for (unsigned int i = 0; run.survey && left && i < MIN(NEVER - left, MAX_COPIES); i++)
+		report("site", "%s " COPY_SITE ":%u", step, NEVER - left - i);
+	for (size_t i = 0; run.survey && i < ARRAY_SIZE(counters); i++) {
+		long count = fault_hits(counters[i]) - run.requests[i];
+
+		if (count > 0)
+			report("count", "%s %.*s %ld", step, (int)strcspn(counters[i], ":"),
+			       counters[i], count);
+	}
 	sim_request(&commands, "commands");
 	for_each_string(line, &commands) {
 		char *number = line;
@@ -82,10 +94,23 @@ static int take_and_count(struct trial *t)
 	return failed;
 }
 
+static void arm_allocation(struct trial *t, const struct hunt_fault *fault)
+{
+	unsigned int nth;
+	__autofree char *place = allocation_place(fault, &nth);
+
+	if (!*place)
+		fail_allocation(t, nth);
+	else if (!strcmp(place, COPY_SITE))
+		fail_copy(t, nth);
+	else
+		fail_allocations_in(t, place, nth);
+}
+
 static void arm(struct trial *t, const struct hunt_fault *fault)
 {
 	if (fault->kind == KIND_ALLOC)
-		fail_allocation(t, strtoul(fault->text, NULL, 10));
+		arm_allocation(t, fault);
 	else if (fault->kind == KIND_REMOVE)
 		remove_adapter(t);
 	else if (fault->kind == KIND_KILL)
@@ -103,8 +128,10 @@ static void take_with_faults(struct trial *t, const struct step *step)
 	run.step = step;
 	if (run.survey)
 		start_counting();
-	if (run.survey && can_fail_allocations())
-		fail_allocation(t, NEVER);
+	if (run.survey && can_fail_allocations()) {
+		fail_copy(t, NEVER);
+		watch_allocations(t);
+	}
 	for (unsigned int i = 0; i < trial->fault_count; i++) {
 		if (strcmp(trial->faults[i].step, step->name) != 0)
 			continue;
@@ -169,7 +196,8 @@ static void take_steps(struct trial *t)
 {
 	if (run.survey) {
 		propose_values(t);
-		arm_fault(t, UMR_COUNTER);
+		for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
+			arm_fault(t, counters[i]);
 	}
 	set_values();
 	for_each_step(step, run.workload)

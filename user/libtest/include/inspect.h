@@ -17,8 +17,8 @@ void read_adapter_files(struct trial *t);
 void scan_kernel_memory(struct trial *t);
 
 /*
- * Unbinds the driver, and returns what it has left in firmware or pinned, as in
- * "1 cq, 38 pages". That is empty if all is well, and is to be freed.
+ * Unbinds the driver, and returns what it has left in firmware or pinned, and the tasks that it
+ * holds on to, as in "1 cq, 38 pages". That is empty if all is well, and is to be freed.
  */
 char *unbind_and_count(struct trial *t);
 

@@ -43,6 +43,13 @@ const char *bring_up_interface(struct trial *t, struct sockaddr_in *address);
  * for it in the next step. Skips on a kernel that has no fault injection.
  */
 void fail_allocation(struct trial *t, unsigned int nth);
+/* The same, but only copies count. */
+void fail_copy(struct trial *t, unsigned int nth);
+/*
+ * The same for allocations under a module's function, or under one call of it, as in
+ * "function+0x4a/0x120". With an @nth of 0, all of them fail, whichever task makes them.
+ */
+void fail_allocations_in(struct trial *t, const char *place, unsigned int nth);
 bool can_fail_allocations(void);
 /* Disarms it, as take_step() does. Returns how many allocations it was still to wait for. */
 unsigned int end_allocation_fault(struct trial *t);

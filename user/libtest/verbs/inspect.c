@@ -15,9 +15,11 @@
 #include "user/lib/util/alloc.h"
 #include "user/lib/util/deadline.h"
 #include "user/lib/util/file.h"
+#include "user/libtest/verbs/leaked_tasks.h"
 #include "workload.h"
 
 #define UNPIN_SECONDS 2
+#define TASK_SECONDS 3
 
 void list_resources(struct trial *t)
 {
@@ -81,7 +83,7 @@ char *unbind_and_count(struct trial *t)
 	__autofree_strings struct strings objects = {}, left = {};
 	int err = unbind_mlx5_core();
 	double deadline;
-	long pinned;
+	long pinned, tasks;
 
 	must_succeed(t, err == -ENODEV ? 0 : err, "unbinding mlx5_core");
 	must_succeed(t, sim_request(&objects, "port 1 objects"), "counting the adapter's objects");
@@ -97,6 +99,9 @@ char *unbind_and_count(struct trial *t)
 		continue;
 	if (pinned > 0)
 		strings_addf(&left, "%ld pins", pinned);
+	tasks = take_leaked_tasks(t, TASK_SECONDS);
+	if (tasks)
+		strings_addf(&left, "%ld tasks", tasks);
 	return strings_join(&left, ", ");
 }
 

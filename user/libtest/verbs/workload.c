@@ -22,11 +22,14 @@
 #include "user/lib/util/deadline.h"
 #include "user/lib/util/file.h"
 #include "user/libtest/runtime/state.h"
+#include "user/libtest/verbs/allocation_faults.h"
+#include "user/libtest/verbs/leaked_tasks.h"
 
 #define CARRIER_SECONDS 5
 #define RECOVERY_SECONDS 20
 #define RETRY_MICROSECONDS 200000
 #define PREPARE_SECONDS 30
+#define SETTLE_SECONDS 0.5
 #define TICK_MS 500
 /* The same on every architecture, and missing from old headers. */
 #ifndef SYS_pidfd_open
@@ -77,6 +80,7 @@ static void end_faults(struct trial *t)
 			memmove(t->faults[unfired++], t->faults[i], sizeof(t->faults[0]));
 	}
 	t->fault_count = unfired;
+	end_orphaned_allocation_faults(t);
 	tell_adapter(t, "reset");
 }
 
@@ -137,6 +141,7 @@ void prepare_adapter(struct trial *t)
 		if (!run_apart(t, use_adapter, PREPARE_SECONDS))
 			broken(t, "a fresh driver does not work");
 	}
+	take_leaked_tasks(t, SETTLE_SECONDS);
 	*t->text = '\0';
 }
 

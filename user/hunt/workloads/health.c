@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <stdio.h>
+
+#include "descriptor.h"
+#include "firmware.h"
+#include "kernel_log.h"
+#include "trial.h"
+#include "unload.h"
+
+#define POLL_SECONDS 8
+
+static uint64_t syndrome = 0x10;
+static char device[64];
+
+static int show_syndrome(struct trial *t)
+{
+	snprintf(device, sizeof(device), "pci/%s", sim_pci_address());
+	inject_request(t, "health error %u", (uint8_t)syndrome ?: 1);
+	return run_tool(t, "devlink", "health", "diagnose", device, "reporter", "fw");
+}
+
+static int miss_heartbeats(struct trial *t)
+{
+	int log = watch_kernel_log(t);
+
+	inject_request(t, "health stall");
+	await_kernel_line(t, log, "health compromised", POLL_SECONDS);
+	tell_adapter(t, "health resume");
+	return 0;
+}
+
+/* The driver refuses what firmware cannot give. */
+static int ask_for_dumps(struct trial *t)
+{
+	run_tool(t, "devlink", "health", "dump", "show", device, "reporter", "fw");
+	run_tool(t, "devlink", "health", "dump", "show", device, "reporter", "fw_fatal");
+	return 0;
+}
+
+WORKLOAD(.summary = "Firmware that is unwell but works, and devlink's health reporters",
+	 .steps = { STEP(show_syndrome), STEP(miss_heartbeats), STEP(ask_for_dumps) },
+	 .values = { COUNT(syndrome) });

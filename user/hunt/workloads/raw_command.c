@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
+#include <endian.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "descriptor.h"
+#include "trial.h"
+#include "unload.h"
+
+#define QUERY_ADAPTER 0x101U
+
+static uint64_t command_size = 16;
+static uint64_t reply_size = 272;
+
+static int open_file(const char *name)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), "/sys/kernel/debug/mlx5/%s/cmd/%s", sim_pci_address(), name);
+	return open(path, O_RDWR | O_CLOEXEC);
+}
+
+static int write_command(struct trial *t)
+{
+	static uint32_t in[16 * KIB];
+
+	in[0] = htobe32(QUERY_ADAPTER << 16);
+	return write(open_file("in"), in, command_size) < 0;
+}
+
+static int size_reply(struct trial *t)
+{
+	return dprintf(open_file("out_len"), "%" PRIu64, reply_size) < 0;
+}
+
+static int run_command(struct trial *t)
+{
+	char path[128];
+
+	snprintf(path, sizeof(path), "/sys/kernel/debug/mlx5/%s/cmd/run", sim_pci_address());
+	return dprintf(open(path, O_WRONLY | O_CLOEXEC), "go\n") < 0;
+}
+
+static int read_reply(struct trial *t)
+{
+	char out[4096];
+
+	return read(open_file("out_len"), out, sizeof(out)) < 0 ||
+	       read(open_file("out"), out, sizeof(out)) < 0;
+}
+
+WORKLOAD(.summary = "A firmware command through the driver's debugfs",
+	 .steps = { STEP(write_command), STEP(size_reply), STEP(run_command), STEP(read_reply) },
+	 .values = { SIZE(command_size), COUNT(reply_size) });
