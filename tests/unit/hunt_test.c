@@ -225,7 +225,7 @@ Test(hunt, a_pair_fails_what_only_the_error_path_sends)
 
 	start_schedule(&schedule, "{'count':['a CREATE_CQ 1','a CREATE_QP 1']}");
 	add_fault(&trial, KIND_FAIL, "a", "CREATE_QP");
-	propose_pairs(&schedule, &trial, report, false, pairs);
+	pair_with_error_path(&schedule, &trial, report, pairs);
 	cr_assert_eq(json_object_array_length(pairs), 1);
 	cr_assert_eq(hunt_trial_from_json(json_object_array_get_idx(pairs, 0), &trial), 0);
 	name = trial_name(&trial);

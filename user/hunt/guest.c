@@ -10,6 +10,8 @@
 
 /* The checks take about as long as a dozen trials. */
 #define MAX_BATCH 32
+/* Reading the counters takes as long as a few trials, and a panic loses those that are unread. */
+#define MAX_UNCOUNTED 8
 #define MAX_BOOTS 3
 /* A workload, and up to six checks. */
 #define MAX_STAGES 7
@@ -105,13 +107,15 @@ static void take_frame(void *context, const struct frame *frame)
 	sink->new_branches += sink->settings->take_coverage(sink->settings->context, frame);
 }
 
-static long collect_coverage(struct guest *guest)
+static void collect_coverage(struct guest *guest, struct trial_result *result)
 {
 	struct coverage_sink sink = { .settings = guest->settings };
 
 	if (guest->settings->take_coverage && session_coverage(&guest->session, take_frame, &sink))
 		stop(guest);
-	return sink.new_branches;
+	guest->uncounted = 0;
+	result->new_branches = sink.new_branches;
+	result->was_counted = true;
 }
 
 static void read_log(const struct guest *guest, struct strings *lines)
@@ -169,14 +173,15 @@ static int run_checks(struct guest *guest, const struct hunt_trial *trial, unsig
 }
 
 /* Of all findings, only a leaked task can have no effect on later trials. */
-static int finish(struct guest *guest, int err, struct trial_result *result)
+static int finish(struct guest *guest, int err, bool ends_batch, struct trial_result *result)
 {
 	if (err == SESSION_KILLED)
 		inform("%s", session_loss(&guest->session, err));
-	if (!err && guest->session.pid)
-		result->new_branches += collect_coverage(guest);
-	result->spent_guest |= !guest->session.pid ||
-			       (result->found.kind && strcmp(result->found.place, "tasks") != 0);
+	result->spent_guest |= result->found.kind && strcmp(result->found.place, "tasks") != 0;
+	if (!err && guest->session.pid &&
+	    (result->spent_guest || ends_batch || guest->uncounted >= MAX_UNCOUNTED))
+		collect_coverage(guest, result);
+	result->spent_guest |= !guest->session.pid;
 	if (err || result->spent_guest)
 		stop(guest);
 	return err;
@@ -190,7 +195,7 @@ static int warm_up(struct guest *guest)
 
 	strings_free(&guest->oracle.causes);
 	err = run_checks(guest, &(struct hunt_trial){}, CHECK_LIST | CHECK_BIND, &result);
-	err = finish(guest, err, &result);
+	err = finish(guest, err, false, &result);
 	trial_result_free(&result);
 	return err;
 }
@@ -246,6 +251,7 @@ int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mo
 	}
 	guest->batch_is_checked = mode == ALONE;
 	guest->trials_since_boot++;
+	guest->uncounted++;
 	entry = append(guest->batch, guest->batch_count);
 	*entry = *trial;
 	if (mode != ALONE)
@@ -254,7 +260,7 @@ int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mo
 	request.checks = 0;
 	err = run_job(guest, &request, mode == SURVEY ? JOB_SURVEY : JOB_WORKLOAD, result);
 	if (err || result->found.kind || !guest->session.pid)
-		return finish(guest, err, result);
+		return finish(guest, err, true, result);
 	/* A second skip would end the checks before the unbind. */
 	if (reported(result->report, "skipped"))
 		entry->checks &= ~CHECK_AGAIN;
@@ -264,7 +270,7 @@ int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mo
 	/* Nothing has put the driver back as it was. */
 	if (mode == ALONE && !(entry->checks & CHECK_UNBIND))
 		result->spent_guest |= is_amiss(guest, trial, result);
-	return finish(guest, err, result);
+	return finish(guest, err, guest->batch_is_checked, result);
 }
 
 int guest_check_batch(struct guest *guest, struct trial_result *result)
@@ -272,5 +278,5 @@ int guest_check_batch(struct guest *guest, struct trial_result *result)
 	const struct hunt_trial *last = &guest->batch[guest->batch_count - 1];
 
 	trial_result_free(result);
-	return finish(guest, run_checks(guest, last, last->checks, result), result);
+	return finish(guest, run_checks(guest, last, last->checks, result), true, result);
 }

@@ -32,6 +32,8 @@ struct guest {
 	size_t batch_count;
 	bool batch_is_checked;
 	unsigned int trials_since_boot;
+	/* The trials since its coverage was last read. */
+	unsigned int uncounted;
 };
 
 enum trial_mode {

@@ -21,9 +21,9 @@ struct trial_result {
 	struct strings kernel_log;
 	/* The latest fault in words, for a title; or NULL. */
 	char *blame;
-	/* Branches of the drivers that had never run before. */
+	/* If it @was_counted: the branches that it and the trials since the last count were first to run. */
 	long new_branches;
-	bool was_checked, spent_guest;
+	bool was_counted, was_checked, spent_guest;
 };
 
 struct oracle {

@@ -381,26 +381,40 @@ static void pair_with_commands(json_object *pairs, const struct hunt_trial *tria
 	}
 }
 
-void propose_pairs(const struct schedule *schedule, const struct hunt_trial *trial,
-		   json_object *report, bool reached_new_code, json_object *pairs)
+/* The commands of @step in the survey, or NULL. */
+static json_object *usual_commands(const struct schedule *schedule, const struct hunt_trial *trial,
+				   const char *step)
+{
+	return json_object_object_get(json_object_object_get(schedule->counts, trial->workload),
+				      step);
+}
+
+static bool takes_second_fault(const struct schedule *schedule, const struct hunt_trial *trial)
+{
+	return (schedule->plan->kinds >> KIND_PAIR & 1) && trial->fault_count == 1 &&
+	       *trial->faults[0].step;
+}
+
+void pair_with_error_path(const struct schedule *schedule, const struct hunt_trial *trial,
+			  json_object *report, json_object *pairs)
+{
+	__autoput json_object *counts = read_counts(report);
+	const char *step = trial->faults[0].step;
+
+	if (takes_second_fault(schedule, trial))
+		pair_with_commands(pairs, trial, step, json_object_object_get(counts, step),
+				   usual_commands(schedule, trial, step));
+}
+
+void pair_with_next_step(const struct schedule *schedule, const struct hunt_trial *trial,
+			 json_object *pairs)
 {
 	const struct workload_info *workload = workload_named(schedule->workloads, trial->workload);
-	json_object *usual = json_object_object_get(schedule->counts, trial->workload);
-	const struct hunt_fault *fault = &trial->faults[0];
-	size_t next = step_index(workload, fault->step) + 1;
-	__autoput json_object *counts = read_counts(report);
-	json_object *in_step = json_object_object_get(usual, fault->step);
+	size_t next = step_index(workload, trial->faults[0].step) + 1;
 
-	if (!(schedule->plan->kinds >> KIND_PAIR & 1) || trial->fault_count != 1 || !*fault->step)
-		return;
-	/* These are the commands of the error path. */
-	pair_with_commands(pairs, trial, fault->step, json_object_object_get(counts, fault->step),
-			   in_step);
-	if (!reached_new_code)
-		return;
-	if (next < workload->steps.count)
+	if (takes_second_fault(schedule, trial) && next < workload->steps.count)
 		pair_with_commands(pairs, trial, workload->steps.items[next],
-				   json_object_object_get(usual, workload->steps.items[next]),
+				   usual_commands(schedule, trial, workload->steps.items[next]),
 				   NULL);
 }
 

@@ -52,11 +52,14 @@ void schedule_add_survey(struct schedule *schedule, const struct workload_info *
 void schedule_sort(struct schedule *schedule);
 
 /*
- * Adds to the JSON array @pairs the second faults that could follow that of @trial, if
- * that reached new code or, by its @report, sent a command that the survey did not.
+ * Both add to the JSON array @pairs the second faults that could follow that of @trial. The first
+ * fails the commands that, by its @report, it sent and the survey did not. The second is for a
+ * trial that has reached new code.
  */
-void propose_pairs(const struct schedule *schedule, const struct hunt_trial *trial,
-		   json_object *report, bool reached_new_code, json_object *pairs);
+void pair_with_error_path(const struct schedule *schedule, const struct hunt_trial *trial,
+			  json_object *report, json_object *pairs);
+void pair_with_next_step(const struct schedule *schedule, const struct hunt_trial *trial,
+			 json_object *pairs);
 void schedule_add_pairs(struct schedule *schedule, json_object *pairs);
 
 /* Prefers one for a guest that started with the workload's @sim. Returns its queue, or -1 at the end. */

@@ -120,16 +120,31 @@ static void check_batch(struct hunt_job *job)
 	trial_result_free(&result);
 }
 
+static void find_pairs(struct hunt_job *job, const struct hunt_trial *trial,
+		       const struct trial_result *result, json_object *pairs)
+{
+	const struct schedule *schedule = &job->hunt->schedule;
+
+	if (!result->spent_guest && reported(result->report, "fired")) {
+		pair_with_error_path(schedule, trial, result->report, pairs);
+		*append(job->uncounted, job->uncounted_count) = *trial;
+	}
+	for (size_t i = 0; result->new_branches && i < job->uncounted_count; i++)
+		pair_with_next_step(schedule, &job->uncounted[i], pairs);
+	if (result->was_counted || result->spent_guest)
+		job->uncounted_count = 0;
+}
+
 /* It comes after make_trial(), so that a trial that the journal has is never without its finding. */
-static void journal_trial(struct hunt *hunt, const struct hunt_trial *trial,
+static void journal_trial(struct hunt_job *job, const struct hunt_trial *trial,
 			  const struct trial_result *result)
 {
+	struct hunt *hunt = job->hunt;
 	__autoput json_object *pairs = json_object_new_array();
 	__autofree char *name = trial_name(trial);
 	double seconds = now() - hunt->start;
 
-	if (!result->spent_guest && reported(result->report, "fired"))
-		propose_pairs(&hunt->schedule, trial, result->report, result->new_branches, pairs);
+	find_pairs(job, trial, result, pairs);
 	schedule_add_pairs(&hunt->schedule, pairs);
 	if (hunt_store_add_trial(&hunt->store, name, seconds, pairs,
 				 trial->fault_count ? NULL : result->report))
@@ -192,7 +207,7 @@ static void survey(struct hunt_job *job, const struct workload_info *workload)
 				"with 'mlx5repro exec --target sim'",
 				stopped);
 		} else {
-			journal_trial(hunt, &trial, &result);
+			journal_trial(job, &trial, &result);
 			take_survey(hunt, workload, result.report);
 		}
 	}
@@ -271,9 +286,10 @@ void search(struct hunt_job *job)
 		hunt->trials_started++;
 		if (!make_trial(job, &trial, BATCHED, &result))
 			continue;
-		journal_trial(hunt, &trial, &result);
+		journal_trial(job, &trial, &result);
 		schedule_charge(&hunt->schedule, queue, &result);
 	}
 	check_batch(job);
 	trial_result_free(&result);
+	free(job->uncounted);
 }

@@ -35,6 +35,9 @@ struct hunt_job {
 	struct hunt *hunt;
 	pthread_t thread;
 	struct guest guest;
+	/* The trials whose faults have fired since coverage was last read. */
+	struct hunt_trial *uncounted;
+	size_t uncounted_count;
 };
 
 #define WRONG_COMMAND (-ENOEXEC)

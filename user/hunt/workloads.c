@@ -33,7 +33,7 @@ int workloads_load(struct workloads *workloads)
 
 	*workloads = (struct workloads){};
 	strings_add_all(&argv, runner, "--describe");
-	text = process_output(&argv);
+	text = process_data(&argv);
 	list = json_tokener_parse(text ?: "");
 	if (!list)
 		return fail(-EIO, "cannot run %s; build or install mlx5repro again", runner);

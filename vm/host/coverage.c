@@ -158,7 +158,7 @@ int count_lines(const struct coverage *coverage, const char *folder, json_object
 			return fail_errno("cannot make %s", link);
 		strings_add(&argv, link);
 	}
-	output = process_output(&argv);
+	output = process_data(&argv);
 	for (size_t i = argv.count - objects.count; i < argv.count; i++)
 		unlink(argv.items[i]);
 	if (!output)
@@ -168,7 +168,7 @@ int count_lines(const struct coverage *coverage, const char *folder, json_object
 
 	*files = json_object_new_object();
 	for (char *rest = output, *line; (line = strsep(&rest, "\n"));) {
-		__autoput json_object *object = json_tokener_parse(strchr(line, '{') ?: "");
+		__autoput json_object *object = json_tokener_parse(line);
 		json_object *source;
 
 		for (size_t i = 0; (source = json_element(object, "files", i)); i++)

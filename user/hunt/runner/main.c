@@ -16,6 +16,7 @@
  */
 #include <ctype.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -48,7 +49,7 @@ struct request {
 	double seconds;
 };
 
-/* Keys come and go with the driver's cache, and pages with the keys. */
+/* Keys come and go with the driver's cache, and pages with the keys. An EQ stays once it is used. */
 static void find_growth(const struct strings *before, struct strings *kinds)
 {
 	__autofree_strings struct strings after = {};
@@ -58,8 +59,7 @@ static void find_growth(const struct strings *before, struct strings *kinds)
 	for (size_t i = 0; i < after.count && i < before->count; i++) {
 		size_t length = strcspn(after.items[i], " ");
 
-		if (!after_prefix(after.items[i], "mkey ") &&
-		    !after_prefix(after.items[i], "pages ") &&
+		if (fnmatch("@(mkey|pages|eq) *", after.items[i], FNM_EXTMATCH) &&
 		    atol(after.items[i] + length) > atol(before->items[i] + length))
 			strings_addf(kinds, "%.*s", (int)length, after.items[i]);
 	}

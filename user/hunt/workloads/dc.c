@@ -39,7 +39,7 @@ static int move_target_to_init(struct trial *t)
 {
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT,
 				    .port_num = port,
-				    .qp_access_flags = IBV_ACCESS_REMOTE_WRITE };
+				    .qp_access_flags = MR_READ_WRITE | IBV_ACCESS_REMOTE_ATOMIC };
 
 	return ibv_modify_qp(target, &attr,
 			     IBV_QP_STATE | IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_ACCESS_FLAGS);
@@ -56,8 +56,10 @@ static int start_target(struct trial *t)
 
 static int query_target(struct trial *t)
 {
-	return ibv_query_qp(target, &(struct ibv_qp_attr){}, IBV_QP_STATE | IBV_QP_PORT | IBV_QP_AV,
-			    &(struct ibv_qp_init_attr){});
+	int all = IBV_QP_STATE | IBV_QP_PORT | IBV_QP_AV | IBV_QP_ACCESS_FLAGS | IBV_QP_PATH_MTU |
+		  IBV_QP_MIN_RNR_TIMER | IBV_QP_PKEY_INDEX;
+
+	return ibv_query_qp(target, &(struct ibv_qp_attr){}, all, &(struct ibv_qp_init_attr){});
 }
 
 static int make_initiator(struct trial *t)
@@ -79,6 +81,16 @@ static int start_initiator(struct trial *t)
 	       ibv_modify_qp(initiator, &rtr, IBV_QP_STATE | IBV_QP_PATH_MTU | IBV_QP_AV);
 }
 
+static int finish_initiator(struct trial *t)
+{
+	int mask = IBV_QP_STATE | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+		   IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC;
+
+	return ibv_modify_qp(initiator, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_RTS }, mask) ||
+	       ibv_modify_qp(initiator, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_ERR },
+			     IBV_QP_STATE);
+}
+
 static int destroy_target(struct trial *t)
 {
 	return ibv_destroy_qp(target);
@@ -87,5 +99,5 @@ static int destroy_target(struct trial *t)
 WORKLOAD(.summary = "A DC target and an initiator",
 	 .steps = { STEP(open_context), STEP(make_target), STEP(move_target_to_init),
 		    STEP(start_target), STEP(query_target), STEP(make_initiator),
-		    STEP(start_initiator), STEP(destroy_target) },
+		    STEP(start_initiator), STEP(finish_initiator), STEP(destroy_target) },
 	 .values = { COUNT_UP_TO(depth, max_qp_wr), COUNT(port) });

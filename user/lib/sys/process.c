@@ -27,7 +27,7 @@ static __noreturn void become(const struct strings *argv, const struct process_o
 
 	dup2(options->input ?: open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(options->output ?: STDERR_FILENO, STDOUT_FILENO);
-	dup2(STDOUT_FILENO, STDERR_FILENO);
+	dup2(options->errors ?: STDOUT_FILENO, STDERR_FILENO);
 	for (const int *fd = options->inherit; fd && *fd; fd++)
 		fcntl(*fd, F_SETFD, 0);
 	if (options->environment)
@@ -62,15 +62,27 @@ int process_wait(pid_t pid)
 	return TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0 ? 127 : shell_status(status);
 }
 
-char *process_output(const struct strings *argv)
+static char *capture(const struct strings *argv, int errors)
 {
 	__autoclose int output = memfd_create("output", MFD_CLOEXEC);
 	pid_t pid;
 
 	if (output < 0)
 		return NULL;
-	pid = process_start(argv, &(struct process_options){ .output = output });
+	pid = process_start(argv, &(struct process_options){ .output = output, .errors = errors });
 	return pid > 0 && !process_wait(pid) ? read_file("/proc/self/fd/%d", output) : NULL;
+}
+
+char *process_output(const struct strings *argv)
+{
+	return capture(argv, 0);
+}
+
+char *process_data(const struct strings *argv)
+{
+	__autoclose int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	return nowhere < 0 ? NULL : capture(argv, nowhere);
 }
 
 void process_await_end(pid_t pid, double seconds)

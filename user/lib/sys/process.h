@@ -10,6 +10,8 @@
 struct process_options {
 	/* Its standard streams; 0 means /dev/null for input, and our standard error otherwise. */
 	int input, output;
+	/* 0 means the same as its output. */
+	int errors;
 	/* Further descriptors to keep open; the list ends at 0, and -1 is passed over. */
 	const int *inherit;
 	const char *folder;
@@ -29,6 +31,8 @@ int process_wait(pid_t pid);
 
 /* Runs a program, and returns what it printed on either stream; NULL unless it exits with 0. */
 char *process_output(const struct strings *argv);
+/* The same for its standard output alone. A message could fall into the middle of a line. */
+char *process_data(const struct strings *argv);
 
 /* Waits until it has ended, but for at most @seconds, and does not reap it. */
 void process_await_end(pid_t pid, double seconds);

@@ -16,12 +16,48 @@ static void run_workload(struct trial *t, void (*body)(struct trial *t), int sec
 	restore_adapter(NULL);
 }
 
-#define fail_allocation(t, nth) must(t, !system("cd /sys/kernel/debug; for d in fail*; do" \
-	" echo 32 >$d/stacktrace-depth; echo 0xffffffffa0000000 >$d/require-start;" \
-	" echo 0xffffffffff000000 >$d/require-end; done; echo 0 >fail_page_alloc/min-order;" \
-	" echo N | tee fail*/ignore-gfp-* >/dev/null") && !fail_nth(nth), "fail-nth")
+#include <stdio.h>
+static char *output_of(const char *command)
+{
+	FILE *output = popen(command, "r");
+	char *text = calloc(1, 4096);
+
+	return (void)!fread(text, 1, 4095, output), pclose(output), text;
+}
+
+/* A fault of these kinds counts only what has an address from @start to before @end on its stack. */
+static void require_on_stack(struct trial *t, const char *kinds, unsigned long start, unsigned long end)
+{
+	must(t, !shell("cd /sys/kernel/debug && echo N | tee fail*/ignore-gfp-* >/dev/null &&"
+		       " echo 0 >fail_page_alloc/min-order && echo 32 | tee fail*/stacktrace-depth >/dev/null &&"
+		       " echo 1 | tee fail*/require-* >/dev/null && for d in %s; do"
+		       " echo %lu >$d/require-start; echo %lu >$d/require-end; done", kinds, start, end), "failslab");
+}
+
 #define fail_nth(nth) write_file("/proc/thread-self/fail-nth", format("%d", nth))
-#define take_step(t, step) ({ int failed_ = step(t); fail_nth(0); must(t, !failed_ || !step(t), #step); })
+#define fail_in_modules(t, kinds, nth) (require_on_stack(t, kinds, 0xffffffffa0000000, 0xffffffffff000000), fail_nth(nth))
+#define fail_allocation(t, nth) fail_in_modules(t, "fail*", nth)
+#define fail_copy(t, nth) fail_in_modules(t, "fail_usercopy", nth)
+#define fail_for_all(times) (write_file("/sys/kernel/debug/failslab/times", #times), \
+	write_file("/sys/kernel/debug/fail_page_alloc/times", #times))
+
+/* @place is a function, or a call in one as a stack trace gives it. The next symbol ends it. */
+static void fail_allocations_in(struct trial *t, const char *place, int nth)
+{
+	int length = strcspn(place, "+");
+	char *end, *lines = output_of(format("grep ']$' /proc/kallsyms | sort | grep -A1 ' %.*s\t' | cut -c-16", length, place));
+	unsigned long start = strtoul(lines, &end, 16) + strtoul(place + length, NULL, 16);
+
+	must(t, *lines, place);
+	require_on_stack(t, "failslab fail_page_alloc", start, place[length] ? start + 1 : strtoul(end, NULL, 16));
+	if (nth)
+		fail_nth(nth);
+	else
+		fail_for_all(8), (void)!system("echo 100 | tee /sys/kernel/debug/fail[s_][lp]*/probability >/dev/null");
+}
+
+#define end_allocation_fault(t) (fail_nth(0), fail_for_all(0))
+#define take_step(t, step) ({ int failed_ = step(t); end_allocation_fault(t); must(t, !failed_ || !step(t), #step); })
 
 static int run_program(struct trial *t, const char *const *argv)
 {
@@ -59,15 +95,9 @@ static const char *bring_up_interface(struct trial *t, struct sockaddr_in *addre
 #define scan_kernel_memory(t) (void)!system("echo Y >/sys/module/kmemleak/parameters/verbose;" \
 	"cd /sys/kernel/debug; echo scan >kmemleak; sleep 5; echo scan >kmemleak")
 
-#include <stdio.h>
-static char *output_of(const char *command)
-{
-	FILE *output = popen(command, "r");
-	char *text = calloc(1, 4096);
-
-	return (void)!fread(text, 1, 4095, output), pclose(output), text;
-}
-
-#define unbind_and_count(t) (unbind_mlx5_core(), output_of("simctl objects | grep -v ' 0$';" \
+/* The kernel has a task_struct for each thread, and an idle task for each processor but the first. */
+#define unbind_and_count(t) (unbind_mlx5_core(), output_of("simctl objects | grep -v ' 0$'; cpus=$(nproc); sleep 1;" \
+	"cd /sys/kernel/slab/task_struct; echo 1 >shrink; read -r all _ <objects; IFS='/ ' read -r _ _ _ _ threads _ </proc/loadavg;" \
+	"[ $all -lt $((threads + cpus)) ] || echo tasks $((all - threads - cpus + 1));" \
 	"awk '/nr_foll_pin/ { n = $2 - n } END { if (n) print \"pins\", -n }' /proc/vmstat"))
 #define take_stale_commands(t) output_of("simctl stale")
