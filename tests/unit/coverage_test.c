@@ -85,3 +85,23 @@ Test(coverage, runs_add_up_across_a_resumption, .init = build_program, .fini = r
 	coverage_free(&first);
 	coverage_free(&resumed);
 }
+
+/* gcov complains of each object that has not run, in the middle of what it has still to print. */
+Test(coverage, objects_that_have_not_run_hide_no_other, .init = build_program,
+     .fini = remove_folder)
+{
+	struct coverage coverage = { .notes = copy_string(folder) };
+	__autoput json_object *files = NULL;
+	FILE *source = fopen(FOLDER "/long.c", "we");
+
+	for (int i = 0; i < 1000; i++)
+		fprintf(source, "int f%d(void) { return 0; }\n", i);
+	fclose(source);
+	run((const char *[]){ "gcc", "--coverage", "-c", "-o", (FOLDER "/long.o"),
+			      (FOLDER "/long.c"), NULL });
+	cr_assert(!replace_file("objects", FOLDER "/long\n" OBJECT "\n"));
+	cr_assert_eq(count_lines(&coverage, "saved", &files), 0);
+	cr_expect_eq(json_length(files, FOLDER "/long.c"), 1001);
+	cr_expect_eq(json_length(files, OBJECT ".c"), 7);
+	coverage_free(&coverage);
+}

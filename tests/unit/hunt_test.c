@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "user/hunt/c_source.h"
+#include "user/hunt/finding.h"
 #include "user/hunt/oracle.h"
 #include "user/hunt/reduce.h"
 #include "user/hunt/schedule.h"
@@ -99,12 +100,46 @@ Test(hunt, the_model_sees_leaks_and_stale_commands)
 	expect_found("", "{'left':['1 pd, 2 qp, 38 pages']}", "RST2INIT_QP:nth=1",
 		     "leak of qp after RST2INIT_QP fails", 0);
 	expect_found("", "{'left':['1 cq']}", "DESTROY_CQ", "", 0);
+	expect_found("", "{'left':['1 cq, 1 tasks']}", "CREATE_QP",
+		     "leak of cq after CREATE_QP fails", 0);
+	expect_found("", "{'left':['1 tasks']}", "CREATE_QP", "leak of tasks after CREATE_QP fails",
+		     0);
 	expect_found("", "{'stale':['DESTROY_CQ cq destroyed 0x5']}", "CREATE_QP",
 		     "cq destroyed twice in DESTROY_CQ", 0);
 	expect_found("", "{'stale':['QUERY_QP qp destroyed 0x5']}", "CREATE_QP",
 		     "destroyed qp named in QUERY_QP", 0);
 	expect_found("", "{'hung':['[<0>] wait_for_completion+0x1/0x2','[<0>] drain+0x1/0x2']}",
 		     "CREATE_QP", "INFO: task hung in drain", 0);
+}
+
+static void expect_guest(const char *log, const char *report, bool soiled, bool spent)
+{
+	struct trial_result result = consult(log, report, "DESTROY_CQ");
+
+	cr_expect_eq(result.soiled_guest, soiled, "%s%s", log, report);
+	cr_expect_eq(result.spent_guest, spent, "%s%s", log, report);
+	trial_result_free(&result);
+}
+
+Test(hunt, a_guest_outlives_a_warning_but_no_report_of_a_checker)
+{
+	expect_guest("", "{'left':['1 cq']}", false, false);
+	expect_guest("", "{'left':['1 pins']}", false, true);
+	expect_guest("", "{'stale':['DESTROY_CQ cq destroyed 0x5']}", true, false);
+	expect_guest(FREE_CQ_WARNING, "{}", true, false);
+	expect_guest(FREE_CQ_WARNING "WARNING: possible recursive locking detected\n", "{}", true,
+		     true);
+}
+
+Test(hunt, what_leaks_with_no_fault_is_one_finding_with_any)
+{
+	__autoput json_object *hunt = json_tokener_parse(
+		"{'findings':[{'kind':'leak','place':'tasks','title':'leak of tasks after a','faults':[]},"
+		"{'kind':'leak','place':'qp','title':'leak of qp after b','faults':['b']}]}");
+
+	cr_expect(find_finding(hunt, "leak of tasks after c", "leak", "tasks", false));
+	cr_expect(find_finding(hunt, "leak of qp after b", "leak", "qp", false));
+	cr_expect_not(find_finding(hunt, "leak of qp after c", "leak", "qp", false));
 }
 
 static char *step_names[] = { "a", "b", "c", "d", "e", "f", "g", NULL };
@@ -136,7 +171,7 @@ static void list_trials(unsigned int seed, unsigned int shard, unsigned int shar
 {
 	__autoput json_object *survey = json_tokener_parse(
 		"{'count':['a CREATE_CQ 2','b CREATE_QP 9','b alloc 5','c DESTROY_QP 1'],"
-		"'value':['depth=0']}");
+		"'site':['b f+0x1/0x2','b f+0x1/0x2:2','c copy:3'],'value':['depth=0']}");
 	struct hunt_plan plan = {
 		.kinds = ALL_KINDS, .seed = seed, .shard = shard, .shards = shards
 	};
@@ -211,6 +246,24 @@ Test(hunt, a_resumed_schedule_does_not_fail_each_command_anew)
 	schedule_add_survey(&schedule, &workload, survey);
 	schedule_sort(&schedule);
 	cr_expect_neq(schedule_next(&schedule, NULL, &trial), QUEUE_FIRST);
+	schedule_free(&schedule);
+}
+
+Test(hunt, each_call_that_allocates_fails_once_before_any_fails_again)
+{
+	__autofree_strings struct strings places = {};
+	struct schedule schedule;
+	struct hunt_trial trial;
+
+	start_schedule(&schedule,
+		       "{'site':['a f+0x1/0x9','a f+0x1/0x9:2','b f+0x1/0x9','c f+0x1/0x9',"
+		       "'c f+0x5/0x9']}");
+	while (schedule_next(&schedule, NULL, &trial) >= 0)
+		if (trial.faults[0].kind == KIND_ALLOC)
+			strings_add(&places, trial.faults[0].text);
+	cr_assert_eq(places.count, 5);
+	cr_expect_str_neq(places.items[0], places.items[1]);
+	cr_expect(!strchr(places.items[0], ':') && !strchr(places.items[1], ':'));
 	schedule_free(&schedule);
 }
 

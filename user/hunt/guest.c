@@ -68,6 +68,7 @@ int guest_start(struct guest *guest, const struct workload_info *workload)
 		free(guest->properties);
 		guest->env.scenario_sim = guest->properties = workload_properties(workload);
 		guest->is_cold = true;
+		guest->is_soiled = guest->needs_unbind = false;
 		guest->trials_since_boot = 0;
 		err = session_start(&guest->session, &guest->env);
 		if (err != SESSION_KILLED && err != SESSION_SILENT)
@@ -151,6 +152,7 @@ static int run_job(struct guest *guest, const struct hunt_trial *trial, enum job
 			note_faults(&guest->oracle, trial, result);
 		}
 		consult_oracles(&guest->oracle, &seen, first_line, result);
+		guest->needs_unbind |= result->soiled_guest;
 	}
 	if (!err && (seen.loss || seen.end.stuck))
 		stop(guest);
@@ -166,18 +168,20 @@ static int run_checks(struct guest *guest, const struct hunt_trial *trial, unsig
 
 	request.checks = checks;
 	err = run_job(guest, &request, JOB_CHECKS, result);
+	guest->needs_unbind &= !(checks & CHECK_UNBIND);
 	result->was_checked = guest->batch_is_checked = true;
 	result->in_checks = result->found.kind;
 	guest->is_cold = (checks & CHECK_UNBIND) && !(checks & CHECK_BIND);
 	return err;
 }
 
-/* Of all findings, only a leaked task can have no effect on later trials. */
 static int finish(struct guest *guest, int err, bool ends_batch, struct trial_result *result)
 {
 	if (err == SESSION_KILLED)
 		inform("%s", session_loss(&guest->session, err));
-	result->spent_guest |= result->found.kind && strcmp(result->found.place, "tasks") != 0;
+	result->had_soiled_guest = guest->is_soiled;
+	guest->is_soiled |= result->soiled_guest;
+	guest->batch_is_checked |= !!result->found.kind;
 	if (!err && guest->session.pid &&
 	    (result->spent_guest || ends_batch || guest->uncounted >= MAX_UNCOUNTED))
 		collect_coverage(guest, result);
@@ -190,11 +194,12 @@ static int finish(struct guest *guest, int err, bool ends_batch, struct trial_re
 /* Listing shows early whether the checks have their tools. */
 static int warm_up(struct guest *guest)
 {
+	unsigned int checks = CHECK_BIND | (guest->needs_unbind ? CHECK_UNBIND : CHECK_LIST);
 	struct trial_result result = {};
 	int err;
 
 	strings_free(&guest->oracle.causes);
-	err = run_checks(guest, &(struct hunt_trial){}, CHECK_LIST | CHECK_BIND, &result);
+	err = run_checks(guest, &(struct hunt_trial){}, checks, &result);
 	err = finish(guest, err, false, &result);
 	trial_result_free(&result);
 	return err;
@@ -205,7 +210,7 @@ static int get_ready(struct guest *guest, const struct workload_info *workload)
 	for (int boot = 0; boot < MAX_BOOTS; boot++) {
 		int err = guest_start(guest, workload);
 
-		if (!err && guest->is_cold)
+		if (!err && (guest->is_cold || guest->needs_unbind))
 			err = warm_up(guest);
 		if (err || guest->session.pid)
 			return err;
@@ -224,7 +229,7 @@ static bool is_amiss(const struct guest *guest, const struct hunt_trial *trial,
 		    trial->faults[i].kind == KIND_TIMEOUT)
 			return true;
 	return workload_named(guest->settings->workloads, trial->workload)->reloads ||
-	       result->spent_guest || reported(result->report, "grew") ||
+	       result->spent_guest || result->soiled_guest || reported(result->report, "grew") ||
 	       (!has_fired && reported(result->report, "stopped"));
 }
 
@@ -240,8 +245,11 @@ int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mo
 	      struct trial_result *result)
 {
 	struct hunt_trial *entry, request = *trial;
-	int err = get_ready(guest, workload_named(guest->settings->workloads, trial->workload));
+	int err;
 
+	if (mode == ALONE && guest->is_soiled)
+		stop(guest);
+	err = get_ready(guest, workload_named(guest->settings->workloads, trial->workload));
 	trial_result_free(result);
 	if (err)
 		return err;

@@ -27,6 +27,8 @@ struct guest {
 	struct oracle oracle;
 	/* Its driver is unbound, or has yet to make what it makes on first use. */
 	bool is_cold;
+	/* Its kernel has warned or leaked; and its driver has not been unbound since. */
+	bool is_soiled, needs_unbind;
 	/* The trials since the last checks; after those, the ones that they were for. */
 	struct hunt_trial *batch;
 	size_t batch_count;
@@ -41,7 +43,7 @@ enum trial_mode {
 	BATCHED,
 	/* The same, and it counts what there is to fail. */
 	SURVEY,
-	/* Its own checks are made, and no others. */
+	/* Its own checks are made, and no others, in a guest that is not soiled. */
 	ALONE,
 };
 

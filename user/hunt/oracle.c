@@ -93,7 +93,14 @@ static bool is_excused(const struct oracle *oracle, const struct sighting *sight
 static void weigh(const struct oracle *oracle, struct sighting *sighting,
 		  struct trial_result *result)
 {
-	if (!is_excused(oracle, sighting)) {
+	bool is_finding = !is_excused(oracle, sighting);
+
+	/* After the others the kernel is dead or stuck, or its checker reports no more. */
+	result->spent_guest |=
+		fnmatch("@(warning|leak|protocol)", sighting->kind, FNM_EXTMATCH) != 0;
+	result->soiled_guest |=
+		sighting->pattern || (is_finding && strcmp(sighting->place, "tasks") != 0);
+	if (is_finding) {
 		if (is_worth_taking(&result->found, sighting)) {
 			sighting_free(&result->found);
 			result->found = *sighting;
@@ -210,8 +217,8 @@ void consult_oracles(const struct oracle *oracle, const struct observation *seen
 		weigh_stale(oracle, stale, result);
 	if (left && !result->intended_count)
 		weigh_leftovers(oracle, left, result);
-	result->spent_guest |= kernel_failed(seen) || !seen->report ||
-			       reported(seen->report, "broken") || (left && strstr(left, " pins"));
+	result->spent_guest |= seen->loss || !seen->report || reported(seen->report, "broken") ||
+			       (left && strstr(left, " pins"));
 }
 
 void trial_result_free(struct trial_result *result)

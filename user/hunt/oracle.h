@@ -24,6 +24,8 @@ struct trial_result {
 	/* If it @was_counted: the branches that it and the trials since the last count were first to run. */
 	long new_branches;
 	bool was_counted, was_checked, spent_guest;
+	/* The guest can go on with a fresh driver, but may be harmed; or was so before this trial. */
+	bool soiled_guest, had_soiled_guest;
 };
 
 struct oracle {

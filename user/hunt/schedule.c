@@ -183,6 +183,17 @@ static char *refusal(const char *point, long nth)
 	return format("%s:status=0x%x,nth=%ld", point, usual_refusal(point), nth);
 }
 
+/* The driver makes a different errno of each status, and some of those have paths of their own. */
+static char *other_refusal(const char *point, long nth, uint64_t lot)
+{
+	static const uint8_t statuses[] = { 0x1, 0x2, 0x3, 0x4,	 0x5,  0x6,  0x7,  0x8,
+					    0x9, 0xa, 0xf, 0x10, 0x30, 0x40, 0x50, 0x51 };
+
+	if (!strcmp(point, UMR) || is_release(point))
+		return refusal(point, nth);
+	return format("%s:status=%#x,nth=%ld", point, statuses[lot % ARRAY_SIZE(statuses)], nth);
+}
+
 /* Only sends are counted, so there may be no receive to fail. */
 static void offer_failed_transfers(struct schedule *schedule, const struct workload_info *workload,
 				   const char *step, long nth, uint64_t lot)
@@ -203,11 +214,12 @@ static void offer_faults(struct schedule *schedule, const struct workload_info *
 						   "client_reregister" };
 	__autofree char *failure = refusal(point, nth), *name = format("%s %s", step, failure);
 	uint64_t lot = draw(schedule->plan, name);
+	__autofree char *lasting = other_refusal(point, nth, lot);
 
 	if (!strcmp(point, SEND))
 		return offer_failed_transfers(schedule, workload, step, nth, lot);
 	offer(schedule, workload, KIND_FAIL, step, "%s", failure);
-	offer(schedule, workload, KIND_PERSIST, step, "%s,times=-1", failure);
+	offer(schedule, workload, KIND_PERSIST, step, "%s,times=-1", lasting);
 	offer(schedule, workload, KIND_KILL, step, "%s:hang=1,nth=%ld", point, nth);
 	if (!strcmp(point, UMR)) {
 		offer(schedule, workload, KIND_FATAL, step, UMR ":hang=1,nth=%ld", nth);
@@ -248,7 +260,7 @@ static void offer_step(struct schedule *schedule, const struct workload_info *wo
 	json_object_object_foreach(points, point, number) {
 		long count = json_object_get_int64(number);
 
-		/* The surveys of 0.4.0 counted allocations too. */
+		/* A stored survey may count allocations too. */
 		for (long nth = 1; nth <= count && strcmp(point, "alloc") != 0; nth++)
 			if (nth <= MAX_NTH || nth == count)
 				offer_faults(schedule, workload, step, point, nth);

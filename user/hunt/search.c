@@ -55,16 +55,16 @@ static bool is_same_bug(const struct sighting *a, const struct sighting *b)
 	return b->kind && !strcmp(a->kind, b->kind) && !strcmp(a->place, b->place);
 }
 
-/* Repeats the trials of a batch alone, the latest first, until one shows what their checks did. */
-static bool blame_a_trial(struct hunt_job *job, const struct sighting *sighting)
+/* Repeats the last @count trials alone, the latest first, until one shows what they did together. */
+static bool blame_a_trial(struct hunt_job *job, const struct sighting *sighting, size_t count)
 {
-	size_t count = job->guest.batch_count;
 	__autofree struct hunt_trial *suspects = zalloc(count * sizeof(*suspects));
 	struct hunt *hunt = job->hunt;
 	struct trial_result result = {};
 	bool is_found = false;
 
-	memcpy(suspects, job->guest.batch, count * sizeof(*suspects));
+	memcpy(suspects, job->guest.batch + job->guest.batch_count - count,
+	       count * sizeof(*suspects));
 	while (count-- && !is_found && !hunt->err) {
 		const struct hunt_trial *suspect = &suspects[count];
 
@@ -95,14 +95,18 @@ static void account(struct hunt_job *job, const struct trial_result *result)
 	struct hunt_trial latest = job->guest.batch[job->guest.batch_count - 1];
 	struct hunt *hunt = job->hunt;
 	bool is_unclear = result->in_checks && job->guest.batch_count > 1;
-	json_object *known = is_unclear ? known_finding(hunt, &result->found, false) : NULL;
+	bool is_doubtful = is_unclear || (result->found.kind && result->had_soiled_guest);
+	json_object *known = is_doubtful ? known_finding(hunt, &result->found, false) : NULL;
 
-	if (known)
+	if (known && is_unclear)
 		discourage_finding(hunt, known);
-	else if (is_unclear && blame_a_trial(job, &result->found))
+	/* What shows only in a soiled guest may be the doing of any trial since its boot. */
+	if (is_doubtful && !known &&
+	    (blame_a_trial(job, &result->found, is_unclear ? job->guest.batch_count : 1) ||
+	     result->had_soiled_guest))
 		return;
-	if ((!record_result(hunt, &latest, result) || !latest.fault_count) && result->spent_guest &&
-	    !is_unclear)
+	if ((!record_result(hunt, &latest, result) || !latest.fault_count) && !is_unclear &&
+	    (result->spent_guest || result->soiled_guest))
 		schedule_discourage(&hunt->schedule, &latest);
 }
 

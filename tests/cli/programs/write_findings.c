@@ -12,6 +12,8 @@
 static const struct hunt_fault faults[] = {
 	{ .kind = KIND_FAIL, .text = "CREATE_QP:status=0x8,nth=1" },
 	{ .kind = KIND_ALLOC, .text = "3" },
+	{ .kind = KIND_ALLOC, .text = "create_qp+0x4a/0x120:2" },
+	{ .kind = KIND_ALLOC, .text = "copy:3" },
 	{ .kind = KIND_KILL, .text = "CREATE_QP:hang=1,nth=1" },
 	{ .kind = KIND_REMOVE },
 	{ .kind = KIND_FATAL, .text = "UMR_WQE:hang=1,nth=1" },

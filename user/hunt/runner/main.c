@@ -124,8 +124,8 @@ static __noreturn void run_trial(struct trial *t, const struct request *request)
 	report_text("stale", take_stale_commands(t));
 	if (begins(t, request, CHECK_MEMORY))
 		scan_kernel_memory(t);
-	/* A guest whose kernel has complained is about to be replaced. */
-	if (!(kernel_taint() & TAINT_FAULTS) && begins(t, request, CHECK_BIND))
+	/* A guest whose kernel has oopsed is about to be replaced. */
+	if (!(kernel_taint() & TAINT_OOPS) && begins(t, request, CHECK_BIND))
 		prepare_adapter(t);
 	t->ending = RETURNED;
 	_exit(0);

@@ -8,15 +8,25 @@
 #include "unload.h"
 
 #define POLL_SECONDS 8
+/* Beside 1, which is the default, the driver has names for these. */
+#define FIRST_SYNDROME 0x7
+#define LAST_SYNDROME 0x12
 
-static uint64_t syndrome = 0x10;
 static char device[64];
 
-static int show_syndrome(struct trial *t)
+static int show_syndromes(struct trial *t)
 {
 	snprintf(device, sizeof(device), "pci/%s", sim_pci_address());
-	inject_request(t, "health error %u", (uint8_t)syndrome ?: 1);
-	return run_tool(t, "devlink", "health", "diagnose", device, "reporter", "fw");
+	for (int syndrome = LAST_SYNDROME; syndrome >= FIRST_SYNDROME; syndrome--) {
+		char request[32];
+
+		snprintf(request, sizeof(request), "health error %d", syndrome);
+		tell_adapter(t, request);
+		if (run_tool(t, "devlink", "health", "diagnose", device, "reporter", "fw"))
+			return -1;
+	}
+	inject_request(t, "health error");
+	return 0;
 }
 
 static int miss_heartbeats(struct trial *t)
@@ -38,5 +48,4 @@ static int ask_for_dumps(struct trial *t)
 }
 
 WORKLOAD(.summary = "Firmware that is unwell but works, and devlink's health reporters",
-	 .steps = { STEP(show_syndrome), STEP(miss_heartbeats), STEP(ask_for_dumps) },
-	 .values = { COUNT(syndrome) });
+	 .steps = { STEP(show_syndromes), STEP(miss_heartbeats), STEP(ask_for_dumps) });

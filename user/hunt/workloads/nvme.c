@@ -14,9 +14,11 @@
 #define SUBSYSTEM TARGET "/subsystems/hunt"
 #define PORT TARGET "/ports/1"
 #define EXPORT PORT "/subsystems/hunt"
+#define PARAMETERS "/sys/module/nvmet_rdma/parameters"
 #define DISK "/dev/shm/hunt-disk"
 
 static uint64_t queue_size = 16;
+static uint64_t shares_receives = 1;
 static struct sockaddr_in address;
 
 static int put(const char *path, const char *text)
@@ -57,6 +59,8 @@ static int set_up_target(struct trial *t)
 
 static int export_disk(struct trial *t)
 {
+	put(PARAMETERS "/srq_size", "256");
+	put(PARAMETERS "/use_srq", shares_receives ? "Y" : "N");
 	return symlink(SUBSYSTEM, EXPORT);
 }
 
@@ -106,4 +110,4 @@ static void clean_up(struct trial *t)
 WORKLOAD(.summary = "NVMe over RDMA, whose host and target use the kernel's verbs",
 	 .steps = { STEP(set_up_target), STEP(export_disk), STEP(connect_host),
 		    STEP(write_and_read), STEP(disconnect_host), STEP(withdraw_disk) },
-	 .values = { COUNT(queue_size) }, .clean_up = clean_up);
+	 .values = { COUNT(queue_size), COUNT(shares_receives) }, .clean_up = clean_up);

@@ -21,6 +21,17 @@ static int open_file(const char *name)
 	return open(path, O_RDWR | O_CLOEXEC);
 }
 
+static int set_debug_mask(const char *mask)
+{
+	return dprintf(open("/sys/module/mlx5_core/parameters/debug_mask", O_WRONLY | O_CLOEXEC),
+		       "%s", mask) < 0;
+}
+
+static int dump_commands(struct trial *t)
+{
+	return set_debug_mask("3");
+}
+
 static int write_command(struct trial *t)
 {
 	static uint32_t in[16 * KIB];
@@ -50,6 +61,12 @@ static int read_reply(struct trial *t)
 	       read(open_file("out"), out, sizeof(out)) < 0;
 }
 
+static void clean_up(struct trial *t)
+{
+	set_debug_mask("0");
+}
+
 WORKLOAD(.summary = "A firmware command through the driver's debugfs",
-	 .steps = { STEP(write_command), STEP(size_reply), STEP(run_command), STEP(read_reply) },
-	 .values = { SIZE(command_size), COUNT(reply_size) });
+	 .steps = { STEP(dump_commands), STEP(write_command), STEP(size_reply), STEP(run_command),
+		    STEP(read_reply) },
+	 .values = { SIZE(command_size), COUNT(reply_size) }, .clean_up = clean_up);

@@ -44,6 +44,30 @@ static int query_qp(struct trial *t)
 			    &(struct ibv_qp_init_attr){});
 }
 
+/* The kernel's QP 1 receives it, and finds that it is no management datagram. */
+static int send_to_kernel(struct trial *t)
+{
+	struct ibv_qp_init_attr init = *RC_QP_ATTR(loop.cq, SMALL_QUEUE);
+	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+	struct ibv_send_wr wr = { .opcode = IBV_WR_SEND_WITH_IMM,
+				  .wr.ud = { .remote_qpn = 1, .remote_qkey = 0x80010000 } };
+	struct ibv_send_wr *bad;
+	struct ibv_qp *qp;
+
+	init.qp_type = IBV_QPT_UD;
+	qp = ibv_create_qp(loop.pd, &init);
+	if (!qp ||
+	    ibv_modify_qp(qp, &attr, IBV_QP_STATE | IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_QKEY))
+		return -1;
+	describe_own_port(t, qp->context, &attr);
+	wr.wr.ud.ah = ibv_create_ah(loop.pd, &attr.ah_attr);
+	return !wr.wr.ud.ah ||
+	       ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_RTR }, IBV_QP_STATE) ||
+	       ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_RTS },
+			     IBV_QP_STATE | IBV_QP_SQ_PSN) ||
+	       ibv_post_send(qp, &wr, &bad);
+}
+
 static int delete_address(struct trial *t)
 {
 	return run_tool(t, "ip", "address", "flush", "dev", interface, "to", "198.51.100.1");
@@ -62,6 +86,6 @@ static void clean_up(struct trial *t)
 
 WORKLOAD(.summary = "RoCE: the GIDs of addresses and of a VLAN, and a connection",
 	 .steps = { STEP(open_context), STEP(open_another_context), STEP(add_address),
-		    STEP(add_vlan), STEP(connect_qps), STEP(query_qp), STEP(delete_address),
-		    STEP(delete_vlan) },
+		    STEP(add_vlan), STEP(connect_qps), STEP(query_qp), STEP(send_to_kernel),
+		    STEP(delete_address), STEP(delete_vlan) },
 	 .clean_up = clean_up, .sim = "link=roce");

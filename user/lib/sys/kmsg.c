@@ -7,6 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "user/lib/util/strings.h"
+
+#define NEWLINE "\\x0a"
+
 int kmsg_open(void)
 {
 	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -21,7 +25,7 @@ bool kmsg_read(int fd, char line[KMSG_LINE_SIZE])
 {
 	unsigned long long microseconds = 0;
 	char record[KMSG_LINE_SIZE];
-	const char *text;
+	const char *text, *end;
 	ssize_t length = read(fd, record, sizeof(record) - 1);
 
 	if (length < 0 && errno == EPIPE) {
@@ -37,8 +41,14 @@ bool kmsg_read(int fd, char line[KMSG_LINE_SIZE])
 	sscanf(record, "%*u,%*u,%llu", &microseconds);
 	text = strchr(record, ';');
 	text = text ? text + 1 : record;
+	/* Lockdep sets its paragraphs apart with newlines, which come escaped. */
+	while (after_prefix(text, NEWLINE))
+		text += strlen(NEWLINE);
+	end = strchrnul(text, '\n');
+	while (end - text >= (long)strlen(NEWLINE) && after_prefix(end - strlen(NEWLINE), NEWLINE))
+		end -= strlen(NEWLINE);
 	snprintf(line, KMSG_LINE_SIZE, "[%5llu.%06llu] %.*s", microseconds / 1000000,
-		 microseconds % 1000000, (int)strcspn(text, "\n"), text);
+		 microseconds % 1000000, (int)(end - text), text);
 	return true;
 }
 
