@@ -91,6 +91,9 @@ Test(hunt, a_warning_is_intended_only_after_its_fault_and_hides_nothing)
 	expect_found("WARNING: CPU: 0 PID: 7 at include/rdma/ib_verbs.h:9 caller+0x1/0x2\n", "{}",
 		     "DESTROY_CQ", "", 1);
 	expect_found(FREE_CQ_WARNING, "{}", "CREATE_CQ:nth=1", "WARNING in ib_free_cq", 0);
+	expect_found("WARNING: CPU: 0 PID: 7 at a.c:9 uverbs_destroy_ufile_hw+0x1/0x2\n", "{}",
+		     "DEALLOC_XRCD", "WARNING in uverbs_destroy_ufile_hw after DEALLOC_XRCD fails",
+		     0);
 	expect_found(FREE_CQ_WARNING "kernel BUG at a.c:1!\nRIP: 0010:later+0x1/0x2\n", "{}",
 		     "DESTROY_CQ", "kernel BUG in later", 1);
 }

@@ -69,7 +69,6 @@ int guest_start(struct guest *guest, const struct workload_info *workload)
 		guest->env.scenario_sim = guest->properties = workload_properties(workload);
 		guest->is_cold = true;
 		guest->is_soiled = guest->needs_unbind = false;
-		guest->trials_since_boot = 0;
 		err = session_start(&guest->session, &guest->env);
 		if (err != SESSION_KILLED && err != SESSION_SILENT)
 			break;
@@ -258,7 +257,6 @@ int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mo
 		strings_free(&guest->oracle.causes);
 	}
 	guest->batch_is_checked = mode == ALONE;
-	guest->trials_since_boot++;
 	guest->uncounted++;
 	entry = append(guest->batch, guest->batch_count);
 	*entry = *trial;

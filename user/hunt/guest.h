@@ -33,7 +33,6 @@ struct guest {
 	struct hunt_trial *batch;
 	size_t batch_count;
 	bool batch_is_checked;
-	unsigned int trials_since_boot;
 	/* The trials since its coverage was last read. */
 	unsigned int uncounted;
 };

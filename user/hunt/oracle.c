@@ -10,6 +10,9 @@
 #include "user/lib/util/alloc.h"
 #include "user/sweep/schedule.h"
 
+/* These only find that something is left, so it takes the fault to tell two bugs apart. */
+#define TALLIES "@(uverbs_destroy_ufile_hw|rdma_restrack_clean|mlx5_reclaim_startup_pages)"
+
 static const char *const consequences[KIND_COUNT] = {
 	[KIND_FAIL] = "fails",
 	[KIND_PERSIST] = "fails",
@@ -101,6 +104,8 @@ static void weigh(const struct oracle *oracle, struct sighting *sighting,
 	result->soiled_guest |=
 		sighting->pattern || (is_finding && strcmp(sighting->place, "tasks") != 0);
 	if (is_finding) {
+		if (result->blame && !fnmatch(TALLIES, sighting->place, FNM_EXTMATCH))
+			reformat(&sighting->title, "%s after %s", sighting->title, result->blame);
 		if (is_worth_taking(&result->found, sighting)) {
 			sighting_free(&result->found);
 			result->found = *sighting;

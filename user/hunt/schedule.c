@@ -14,8 +14,8 @@
 /* Of a command that a step sends many times, the first few and the last are failed. */
 #define MAX_NTH 6
 #define MAX_WASTE 2
-/* How far to look for a trial that needs no other guest. */
-#define LOOKAHEAD 32
+/* How far a queue may get ahead of its share, so that its guest need not be replaced. */
+#define MAX_LEAD 6
 /* In cheap trials, of a tenth of a second. The clock would make the order depend on the load. */
 #define CHECK_COST 12
 #define BOOT_COST 50
@@ -24,9 +24,9 @@
 
 /* Each queue's share of the time: without a reload, and with one. */
 static const double shares[KIND_COUNT][2] = {
-	[KIND_VALUE] = { 6, 1 },   [KIND_ALLOC] = { 8, 3 },   [KIND_REMOVE] = { 2, 0.2 },
-	[KIND_FAIL] = { 5, 4 },	   [KIND_PERSIST] = { 3, 1 }, [KIND_TIMEOUT] = { 1, 0.5 },
-	[KIND_FATAL] = { 1.5, 1 }, [KIND_EVENT] = { 1, 0.5 }, [KIND_KILL] = { 1, 0.5 },
+	[KIND_VALUE] = { 4, 1 },   [KIND_ALLOC] = { 10, 6 },	[KIND_REMOVE] = { 2, 0.2 },
+	[KIND_FAIL] = { 9, 4 },	   [KIND_PERSIST] = { 2, 0.5 }, [KIND_TIMEOUT] = { 1, 0.3 },
+	[KIND_FATAL] = { 1.5, 1 }, [KIND_EVENT] = { 1.5, 0.3 }, [KIND_KILL] = { 0.7, 0.2 },
 };
 #define PAIR_SHARE 3
 
@@ -466,66 +466,84 @@ void schedule_discourage(struct schedule *schedule, const struct hunt_trial *tri
 	take_turn(schedule->waste, class);
 }
 
-/* With @sim, only one of the next few that has it will do. */
+/* With @sim, only one that has it will do, and none of a later round than the first. */
 static struct candidate *first_in(const struct schedule *schedule, struct queue *queue,
 				  const char *sim, bool is_picky)
 {
-	unsigned int passed = 0;
+	const struct candidate *first = NULL;
 
 	while (queue->next < queue->count && queue->candidates[queue->next].is_taken)
 		queue->next++;
-	for (size_t i = queue->next; i < queue->count && passed < LOOKAHEAD; i++) {
+	for (size_t i = queue->next; i < queue->count; i++) {
 		struct candidate *candidate = &queue->candidates[i];
+		bool suits = !sim || !strcmp(sim, candidate->workload->sim);
 
-		if (candidate->is_taken || (is_picky && must_wait(schedule, &candidate->trial)))
+		if (first && candidate->round > first->round)
+			break;
+		if (candidate->is_taken || (first && !suits) ||
+		    (is_picky && must_wait(schedule, &candidate->trial)))
 			continue;
-		if (!sim || !strcmp(sim, candidate->workload->sim))
+		if (suits)
 			return candidate;
-		passed++;
+		first = candidate;
 	}
 	return NULL;
 }
 
 static double time_had(const struct schedule *schedule, int queue)
 {
+	const struct queue *own = &schedule->queues[queue];
+	double next = 1;
+
 	if (queue == QUEUE_FIRST)
 		return -1;
-	return schedule->queues[queue].cost /
-	       (queue == QUEUE_PAIRS ? PAIR_SHARE : shares[queue / 2][queue % 2]);
+	if (queue == QUEUE_PAIRS)
+		return (own->cost + next) / PAIR_SHARE;
+	/* With its next trial counted, a slow kind does not start at once. */
+	if (queue % 2 || queue / 2 == KIND_REMOVE || queue / 2 == KIND_FATAL)
+		next += CHECK_COST;
+	if (queue / 2 == KIND_TIMEOUT)
+		next += TIMEOUT_COST;
+	return (own->cost + next) / shares[queue / 2][queue % 2];
 }
 
-static int take_next(struct schedule *schedule, const char *sim, bool is_picky,
-		     struct hunt_trial *trial)
+struct choice {
+	struct candidate *candidate;
+	int queue;
+};
+
+static struct choice choose(struct schedule *schedule, const char *sim, bool is_picky)
 {
-	struct candidate *best = NULL;
-	int chosen = -1;
+	struct choice best = { NULL, -1 };
 
 	for (int i = 0; i < QUEUE_COUNT; i++) {
 		struct candidate *candidate;
 
-		if (best && time_had(schedule, i) >= time_had(schedule, chosen))
+		if (best.candidate && time_had(schedule, i) >= time_had(schedule, best.queue))
 			continue;
 		candidate = first_in(schedule, &schedule->queues[i], sim, is_picky);
-		if (candidate) {
-			best = candidate;
-			chosen = i;
-		}
+		if (candidate)
+			best = (struct choice){ candidate, i };
 	}
-	if (!best)
-		return -1;
-	best->is_taken = true;
-	*trial = best->trial;
-	schedule->queues[chosen].cost += trial->faults[0].kind == KIND_TIMEOUT ? TIMEOUT_COST : 1;
-	return chosen;
+	return best;
 }
 
 int schedule_next(struct schedule *schedule, const char *sim, struct hunt_trial *trial)
 {
-	int queue = sim ? take_next(schedule, sim, true, trial) : -1;
+	struct choice best = choose(schedule, NULL, true), at_hand = choose(schedule, sim, true);
 
-	if (queue < 0)
-		queue = take_next(schedule, NULL, true, trial);
-	return queue < 0 ? take_next(schedule, NULL, false, trial) : queue;
+	if (at_hand.candidate &&
+	    time_had(schedule, at_hand.queue) <= time_had(schedule, best.queue) + MAX_LEAD)
+		best = at_hand;
+	if (!best.candidate)
+		best = choose(schedule, NULL, false);
+	if (!best.candidate)
+		return -1;
+	best.candidate->is_taken = true;
+	*trial = best.candidate->trial;
+	schedule->queues[best.queue].cost +=
+		trial->faults[0].kind == KIND_TIMEOUT ? TIMEOUT_COST : 1;
+	return best.queue;
 }
 
 void schedule_charge(struct schedule *schedule, int queue, const struct trial_result *result)

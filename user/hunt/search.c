@@ -14,8 +14,6 @@
 /* Counting lines takes seconds, so the samples grow further apart. */
 #define SAMPLE_SECONDS 60
 #define SAMPLE_GROWTH 1.2
-/* After this many trials, a guest no longer keeps those waiting that need another. */
-#define GUEST_TURN 100
 
 static __printf(2, 3) void note_unavailable(struct hunt *hunt, const char *fmt, ...)
 {
@@ -272,7 +270,7 @@ static const char *preferred_sim(const struct hunt_job *job)
 {
 	const struct guest *guest = &job->guest;
 
-	if (!guest->session.pid || !guest->batch_count || guest->trials_since_boot > GUEST_TURN)
+	if (!guest->session.pid || !guest->batch_count)
 		return NULL;
 	return workload_named(&job->hunt->workloads, guest->batch->workload)->sim;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 #include "descriptor.h"
+#include "devx.h"
 #include "trial.h"
 #include "unload.h"
 
@@ -25,5 +26,15 @@ static int use_device(struct trial *t)
 	       !try_create_qp(pd, create_cq(t, pd->context), SMALL_QUEUE);
 }
 
+static int use_devx(struct trial *t)
+{
+	struct devx_object cq;
+	struct devx devx;
+
+	open_devx(t, &devx);
+	return devx_create_cq(&devx, &cq, 4);
+}
+
 WORKLOAD(.summary = "Unbinding and binding mlx5_core, and the first use after that",
-	 .steps = { STEP(unbind_driver), STEP(bind_driver), STEP(use_device) }, .reloads = true);
+	 .steps = { STEP(unbind_driver), STEP(bind_driver), STEP(use_device), STEP(use_devx) },
+	 .reloads = true);

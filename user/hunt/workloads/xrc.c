@@ -122,9 +122,21 @@ static int close_domain(struct trial *t)
 	return ibv_close_xrcd(domain);
 }
 
+static int open_private_domain(struct trial *t)
+{
+	domain_file = -1;
+	domain = open_domain_in(pd->context);
+	return !domain;
+}
+
+static int close_private_domain(struct trial *t)
+{
+	return ibv_close_xrcd(domain);
+}
+
 WORKLOAD(.summary = "An XRC domain, with an SRQ and QPs of both ends",
 	 .steps = { STEP(open_context), STEP(open_domain), STEP(make_srq), STEP(arm_and_query_srq),
 		    STEP(make_initiator), STEP(make_target), STEP(share_domain), STEP(open_target),
 		    STEP(destroy_target), STEP(close_other_context), STEP(destroy_srq),
-		    STEP(close_domain) },
+		    STEP(close_domain), STEP(open_private_domain), STEP(close_private_domain) },
 	 .values = { COUNT_UP_TO(depth, max_srq_wr) });
