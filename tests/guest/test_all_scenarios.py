@@ -14,7 +14,7 @@ MLX5_ONLY = ["memlock.create_cq", "memlock.create_qp", "memlock.create_srq",
              "memlock.cq_threshold", "fork.child_create_cq", "fork.child_create_qp",
              "fork.child_create_srq", "fork.child_fi_endpoint"]
 # Most of these rebind the adapter or cost a guest.
-DRIVER_BUGS = ("mkeycache.", "upstream.mlx5_", "upstream.core_", "upstream.libmlx5_",
+DRIVER_BUGS = ("mkeycache.", "unwind.", "upstream.mlx5_", "upstream.core_", "upstream.libmlx5_",
                "limits.event_queues", "limits.file_", "limits.gpu_pointer", "limits.nvme_mr_pool",
                "firmware.abandoned_object_freed", "firmware.destroy_cq_loses_events",
                "firmware.teardown_refused", "firmware.vf_", "firmware.wrapped_iova_warning",

@@ -32,6 +32,7 @@ enum {
 	OPTION_JOBS,
 	OPTION_SHARD,
 	OPTION_FAULTS,
+	OPTION_ONLY,
 	OPTION_REPLAYS,
 	OPTION_INTENDED,
 	OPTION_VERSIONS,
@@ -152,6 +153,9 @@ static int take_option(void *context, int option, const char *value)
 		return take_shard(plan, value);
 	case OPTION_FAULTS:
 		return take_kinds(plan, value);
+	case OPTION_ONLY:
+		strings_add(&plan->only, value);
+		return 0;
 	case OPTION_INTENDED:
 		return read_intended(value, &plan->intended);
 	case OPTION_VERSIONS:
@@ -264,6 +268,8 @@ static const struct command hunt_command = {
 		"  --trials N           end the search after N trials\n"
 		"  --faults KIND,...    only these: value, fail, persist, timeout, fatal, event,\n"
 		"                       kill, remove, alloc, pair; or none\n"
+		"  --only PATTERN       only trials whose name has this, such as a command, a step\n"
+		"                       or a function that allocates; may be repeated\n"
 		"  --seed N             chooses the order of the trials (default 1)\n"
 		"  --jobs N             guests at a time (default: one for each processor)\n"
 		"  --shard I/N          make only the I'th of N parts of the trials\n"
@@ -283,6 +289,7 @@ static const struct command hunt_command = {
 			{ "minutes", required_argument, NULL, OPTION_MINUTES },
 			{ "trials", required_argument, NULL, OPTION_TRIALS },
 			{ "faults", required_argument, NULL, OPTION_FAULTS },
+			{ "only", required_argument, NULL, OPTION_ONLY },
 			{ "seed", required_argument, NULL, OPTION_SEED },
 			{ "jobs", required_argument, NULL, OPTION_JOBS },
 			{ "shard", required_argument, NULL, OPTION_SHARD },

@@ -143,7 +143,7 @@ const struct cause causes[CAUSE_COUNT] = {
 			  "defect. Curing the failure that came first avoids it too.",
 		.scenarios = LIST("firmware.ucx_umem_crash", "inject.ucx_ud_crash",
 				  "inject.libfabric_getinfo_crash"),
-		.related = LIST("upstream.*", "inject.*_crash", "inject.*_hang", "inject.*_leak",
+		.related = LIST("upstream.*", "unwind.*", "checked.*", "inject.*_crash", "inject.*_hang", "inject.*_leak",
 				"inject.port_mtu", "firmware.abandoned_object_freed",
 "firmware.destroy_cq_loses_events", "firmware.wrapped_iova_warning",
 				"firmware.removed_cgroup", "firmware.raw_qp_query_warning"),

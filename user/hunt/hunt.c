@@ -89,6 +89,7 @@ static int resume(struct hunt *hunt, const struct hunt_request *request)
 		stored.env.timeout_scale = plan->env.timeout_scale;
 	strings_extend(&stored.intended, plan->intended.items);
 	strings_extend(&stored.versions, plan->versions.items);
+	strings_extend(&stored.only, plan->only.items);
 	hunt_plan_free(plan);
 	*plan = stored;
 	return 0;

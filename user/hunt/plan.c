@@ -27,6 +27,7 @@ void hunt_plan_free(struct hunt_plan *plan)
 	strings_free(&plan->command);
 	strings_free(&plan->intended);
 	strings_free(&plan->versions);
+	strings_free(&plan->only);
 	free(plan->folder);
 }
 

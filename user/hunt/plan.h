@@ -28,6 +28,8 @@ struct hunt_plan {
 	struct strings intended;
 	/* Kernels to try each finding on. */
 	struct strings versions;
+	/* Patterns for the names of the trials to make this time; or none, for all. */
+	struct strings only;
 };
 
 void hunt_plan_init(struct hunt_plan *plan);

@@ -101,6 +101,8 @@ static char *class_of(const struct hunt_fault *fault, const char *workload, bool
 
 	if (fault->kind == KIND_VALUE)
 		return format("%s %.*s %s", kind, length, fault->text, workload);
+	if (after_prefix(fault->text, SEND ":syndrome"))
+		length = strcspn(fault->text, ",");
 	/* It matters little which command the port's event follows. */
 	if (strstr(fault->text, "event=") && !is_object_event(fault))
 		return format("%s %s", kind, by_step ? fault->step : "");
@@ -133,6 +135,14 @@ static void place_last_pair(struct schedule *schedule, struct queue *queue)
 	queue->candidates[place] = pair;
 }
 
+static bool is_wanted(const struct hunt_plan *plan, const char *name)
+{
+	for_each_string(pattern, &plan->only)
+		if (contains_pattern(name, pattern))
+			return true;
+	return !plan->only.count;
+}
+
 /* A shard is chosen by name, so that shards agree even where their surveys differ. */
 static void enqueue(struct schedule *schedule, const struct hunt_trial *trial)
 {
@@ -145,7 +155,7 @@ static void enqueue(struct schedule *schedule, const struct hunt_trial *trial)
 
 	if (!workload || !trial->fault_count ||
 	    !(plan->kinds >> trial->faults[trial->fault_count - 1].kind & 1) ||
-	    (!is_pair && lot % plan->shards != plan->shard))
+	    (!is_pair && lot % plan->shards != plan->shard) || !is_wanted(plan, name))
 		return;
 	queue = &schedule->queues[is_pair ? QUEUE_PAIRS :
 					    2 * trial->faults[0].kind + workload->reloads];
@@ -196,13 +206,21 @@ static char *other_refusal(const char *point, long nth, uint64_t lot)
 
 /* Only sends are counted, so there may be no receive to fail. */
 static void offer_failed_transfers(struct schedule *schedule, const struct workload_info *workload,
-				   const char *step, long nth, uint64_t lot)
+				   const char *step, long nth, bool is_last)
 {
-	static const uint8_t of_sends[] = { 0x1,  0x2,	0x4,  0x6,  0x10, 0x11,
-					    0x12, 0x13, 0x14, 0x15, 0x16 };
+	static const uint8_t local[] = { 0x1, 0x2, 0x4 };
+	static const uint8_t all[] = {
+		0x1, 0x2, 0x4, 0x6, 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16
+	};
 
-	offer(schedule, workload, KIND_FAIL, step, SEND ":syndrome=%#x,nth=%ld",
-	      of_sends[lot % ARRAY_SIZE(of_sends)], nth);
+	/* The first sends of a connection are datagrams, which get no answer. */
+	if (workload->has_kernel_connection && is_last)
+		for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+			offer(schedule, workload, KIND_FAIL, step, SEND ":syndrome=%#x,nth=%ld",
+			      all[i], nth);
+	else
+		offer(schedule, workload, KIND_FAIL, step, SEND ":syndrome=%#x,nth=%ld",
+		      local[nth % ARRAY_SIZE(local)], nth);
 	offer(schedule, workload, KIND_FAIL, step, "RECV_WQE:syndrome=0x4,nth=%ld", nth);
 	offer(schedule, workload, KIND_FATAL, step, SEND ":hang=1,nth=%ld", nth);
 }
@@ -216,8 +234,6 @@ static void offer_faults(struct schedule *schedule, const struct workload_info *
 	uint64_t lot = draw(schedule->plan, name);
 	__autofree char *lasting = other_refusal(point, nth, lot);
 
-	if (!strcmp(point, SEND))
-		return offer_failed_transfers(schedule, workload, step, nth, lot);
 	offer(schedule, workload, KIND_FAIL, step, "%s", failure);
 	offer(schedule, workload, KIND_PERSIST, step, "%s,times=-1", lasting);
 	offer(schedule, workload, KIND_KILL, step, "%s:hang=1,nth=%ld", point, nth);
@@ -261,9 +277,14 @@ static void offer_step(struct schedule *schedule, const struct workload_info *wo
 		long count = json_object_get_int64(number);
 
 		/* A stored survey may count allocations too. */
-		for (long nth = 1; nth <= count && strcmp(point, "alloc") != 0; nth++)
-			if (nth <= MAX_NTH || nth == count)
+		for (long nth = 1; nth <= count && strcmp(point, "alloc") != 0; nth++) {
+			if (nth > MAX_NTH && nth != count)
+				continue;
+			if (!strcmp(point, SEND))
+				offer_failed_transfers(schedule, workload, step, nth, nth == count);
+			else
 				offer_faults(schedule, workload, step, point, nth);
+		}
 	}
 }
 

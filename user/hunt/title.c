@@ -49,6 +49,7 @@ static const char *const bystanders[] = {
 	"*(_)@(flush|cancel|queue|drain|destroy|mod|start_flush|touch)*@(work|wq)*",
 	"*(_)?(do_)@(k?(v)free|k?(v)malloc|kmem_cache|krealloc|kmemdup|kstrdup|vfree|vmalloc)*",
 	"@(*slab*|object_err|free_debug*|free_to_partial*|*alloc_*pages*|page_fault_oops)",
+	"rdma_destroy_id",
 };
 
 /* Every firmware command allocates in these. */

@@ -47,6 +47,8 @@ static const struct property table[] = {
 	  .help = "how AES-XTS keys are imported" },
 	{ SWITCH(eswitch, false), .start_only = true,
 	  .help = "give an Ethernet port an e-switch in legacy mode" },
+	{ SWITCH(tracer, false), .start_only = true,
+	  .help = "give firmware a tracer, which stays empty" },
 	{ SWITCH(initializing, false), .help = "hold firmware that starts in pre-initialisation" },
 	{ NAMED(node), .min = 1, .max = SUBNET_NODES, .initial = 1, .start_only = true,
 	  .help = "which of the linked adapters this is, and its first port's LID" },

@@ -52,6 +52,7 @@ struct properties {
 	uint32_t blueflame;
 	uint32_t crypto;
 	uint32_t eswitch;
+	uint32_t tracer;
 	uint32_t initializing;
 	struct feature_set features_off;
 	uint32_t max_qp;

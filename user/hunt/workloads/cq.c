@@ -36,7 +36,9 @@ static int make_wide_cq(struct trial *t)
 	struct ibv_cq_init_attr_ex attr = { .cqe = entries,
 					    .comp_mask = IBV_CQ_INIT_ATTR_MASK_FLAGS,
 					    .flags = IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN };
-	struct mlx5dv_cq_init_attr wide = { .comp_mask = MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE,
+	struct mlx5dv_cq_init_attr wide = { .comp_mask = MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE |
+							 MLX5DV_CQ_INIT_ATTR_MASK_FLAGS,
+					    .flags = MLX5DV_CQ_INIT_ATTR_FLAGS_CQE_PAD,
 					    .cqe_size = 128 };
 
 	wide_cq = mlx5dv_create_cq(context, &attr, &wide);

@@ -110,4 +110,5 @@ static void clean_up(struct trial *t)
 WORKLOAD(.summary = "NVMe over RDMA, whose host and target use the kernel's verbs",
 	 .steps = { STEP(set_up_target), STEP(export_disk), STEP(connect_host),
 		    STEP(write_and_read), STEP(disconnect_host), STEP(withdraw_disk) },
-	 .values = { COUNT(queue_size), COUNT(shares_receives) }, .clean_up = clean_up);
+	 .values = { COUNT(queue_size), COUNT(shares_receives) }, .clean_up = clean_up,
+	 .has_kernel_connection = true);

@@ -13,6 +13,9 @@
 static uint64_t doorbells = 8;
 static uint64_t fast_doorbells = 2;
 static uint64_t send_blocks = 16;
+static uint64_t entry_size = 64;
+static uint64_t compresses;
+static uint64_t cq_flags;
 static int uverbs;
 static uint32_t pd;
 static uint32_t cq;
@@ -69,7 +72,11 @@ static int make_old_cq(struct trial *t)
 {
 	uintptr_t buffer = (uintptr_t)map_filled(t, 64 * KIB, 0);
 	struct ib_uverbs_create_cq common = { .cqe = 15, .comp_channel = -1 };
-	struct mlx5_ib_create_cq own = { .buf_addr = buffer, .db_addr = buffer, .cqe_size = 64 };
+	struct mlx5_ib_create_cq own = { .buf_addr = buffer,
+					 .db_addr = buffer,
+					 .cqe_size = entry_size,
+					 .cqe_comp_en = compresses,
+					 .flags = cq_flags };
 	int failed =
 		command(IB_USER_VERBS_CMD_CREATE_CQ, &common, sizeof(common), &own, sizeof(own));
 
@@ -110,4 +117,5 @@ static int make_qp_on_new_page(struct trial *t)
 WORKLOAD(.summary = "A context, a CQ and QPs, made as an old libmlx5 makes them",
 	 .steps = { STEP(get_old_context), STEP(map_doorbells), STEP(allocate_old_pd),
 		    STEP(make_old_cq), STEP(make_old_qps), STEP(make_qp_on_new_page) },
-	 .values = { COUNT(doorbells), COUNT(fast_doorbells), COUNT(send_blocks) });
+	 .values = { COUNT(doorbells), COUNT(fast_doorbells), COUNT(send_blocks), COUNT(entry_size),
+		     COUNT(compresses), COUNT(cq_flags) });

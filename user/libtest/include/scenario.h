@@ -41,6 +41,8 @@ enum need {
 	NEED_MEMLOCK = 1 << 13,
 	NEED_RXE = 1 << 16,
 	NEED_MEMORY_CGROUP = 1 << 20,
+	/* KASAN, lockdep and the kernel's fault injection. */
+	NEED_DEBUG_KERNEL = 1 << 21,
 	/* It calls start_peer(). */
 	NEED_PEER = 1 << 24,
 };

@@ -119,6 +119,16 @@ static bool can_read_kernel_log(const char *device)
 	return log >= 0;
 }
 
+/* KASAN has no file of its own. The symbols take seconds to read, and so come last. */
+static bool has_debug_kernel(const char *device)
+{
+	__autofree char *symbols = NULL;
+
+	if (path_exists("/proc/lockdep") && path_exists("/sys/kernel/debug/failslab"))
+		symbols = read_file("/proc/kallsyms");
+	return symbols && strstr(symbols, " kasan_report\n");
+}
+
 static bool has_fault_module(const char *device)
 {
 	return has_injector();
@@ -171,6 +181,8 @@ static const struct {
 	{ NEED_MEMORY_CGROUP, false, has_memory_cgroup,
 	  "root, and the memory controller in cgroup v2" },
 	{ NEED_KERNEL_LOG, false, can_read_kernel_log, "to read the kernel log, as root can" },
+	{ NEED_DEBUG_KERNEL, false, has_debug_kernel,
+	  "a kernel with KASAN, lockdep and failslab (--kernel 7.3-debug)" },
 	{ DESTRUCTIVE_NEEDS, false, may_destroy, "--destructive" },
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
 /* What is in the flash, as "devlink dev info" asks: one boot image, with no update pending. */
 #include "vm/mlx5sim/feature.h"
+#include "vm/mlx5sim/features/tracer.h"
 #include "vm/mlx5sim/firmware/version.h"
 
 #define FIRST_128_REGISTERS 0
@@ -14,6 +15,7 @@ static void read_registers(struct function *fn, uint8_t *data)
 		return;
 	ifc_set(mcam_reg, data, mng_access_reg_cap_mask.access_regs.mcqs, 1);
 	ifc_set(mcam_reg, data, mng_access_reg_cap_mask.access_regs.mcqi, 1);
+	tracer_offer_registers(fn, data);
 }
 
 static void read_status(struct function *fn, uint8_t *data)

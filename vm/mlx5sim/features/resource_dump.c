@@ -2,12 +2,12 @@
 /* The dumps of "rdma -r resource show": a run of segments, around what a query would answer. */
 #include "user/lib/util/compiler.h"
 #include "vm/mlx5sim/adapter.h"
+#include "vm/mlx5sim/features/tracer.h"
 #include "vm/mlx5sim/firmware/dispatch.h"
 #include "vm/mlx5sim/firmware/port.h"
 #include "vm/mlx5sim/firmware/version.h"
 #include "vm/mlx5sim/queues/access.h"
 
-#define DEBUG_CAPABILITIES 0xd
 /* The most that mlx5_ib takes. Each dump comes in one piece. */
 #define MAX_DUMP_SIZE 1024
 
