@@ -13,6 +13,8 @@
 /* Reading the counters takes as long as a few trials, and a panic loses those that are unread. */
 #define MAX_UNCOUNTED 8
 #define MAX_BOOTS 3
+/* A soiled guest that takes longer over an unbind or a bind is not worth waiting for. */
+#define WARM_UP_SECONDS 30
 /* A workload, and up to six checks. */
 #define MAX_STAGES 7
 
@@ -88,6 +90,8 @@ static void make_job(const struct guest *guest, const struct hunt_trial *trial, 
 	json_set_flag(request, "survey", type == JOB_SURVEY);
 	json_set_flag(request, "only_checks", type == JOB_CHECKS);
 	json_set_seconds(request, "seconds", seconds);
+	json_set_seconds(request, "patience",
+			 *trial->workload ? seconds + HANG_SECONDS : WARM_UP_SECONDS);
 	json_set_seconds(request, "timeout_scale", plan->env.timeout_scale);
 	*job = (struct job){
 		.folder = copy_string(plan->folder),

@@ -117,3 +117,54 @@ Test(capabilities, a_reset_of_firmware_clears_the_state_of_a_feature)
 	function_reset_firmware(rig->fn);
 	cr_assert_eq(multicast->count, 0);
 }
+
+Test(capabilities, every_command_of_the_model_can_be_failed)
+{
+	boot();
+	for (enum feature_id id = 0; id < FEATURE_COUNT; id++)
+		for (const struct command_type *type = features[id]->commands;
+		     type && type->handler; type++)
+			cr_expect(mlx5_command_name(type->opcode), "%#x", type->opcode);
+}
+
+#define CORE_DUMP 0x402e
+#define MTRC_CAP 0x9040
+#define MTRC_CONF 0x9041
+#define MTRC_CTRL 0x9043
+
+static uint8_t *write_register(uint16_t id)
+{
+	return request_register(rig, id, MLX5_ACCESS_REGISTER_IN_OP_MOD_WRITE);
+}
+
+Test(capabilities, there_is_no_tracer_unless_it_is_asked_for)
+{
+	boot();
+	write_register(MTRC_CAP);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_BAD_PARAMETER);
+}
+
+Test(capabilities, a_dump_needs_a_tracer_that_runs)
+{
+	uint32_t key;
+	uint8_t *data;
+
+	rig_boot(rig, "tracer=on");
+	request_open_mkey(rig);
+	key = create_key(rig);
+	ifc_set(mtrc_cap, write_register(MTRC_CAP), trace_owner, 1);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_OK);
+	data = write_register(MTRC_CONF);
+	ifc_set(mtrc_conf, data, trace_mode, 1);
+	ifc_set(mtrc_conf, data, trace_mkey, key);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_OK);
+	write_register(CORE_DUMP);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_BAD_PARAMETER);
+
+	data = write_register(MTRC_CTRL);
+	ifc_set(mtrc_ctrl, data, modify_field_select, 1);
+	ifc_set(mtrc_ctrl, data, trace_status, 1);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_OK);
+	write_register(CORE_DUMP);
+	cr_assert_eq(rig_run(rig), MLX5_STATUS_OK);
+}

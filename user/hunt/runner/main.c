@@ -3,7 +3,8 @@
  * Usage: hunt-runner --describe
  *        hunt-runner REQUEST [COMMAND...]
  * Runs one trial of a hunt, in a guest. REQUEST is the trial as JSON, with "device", "survey",
- * "only_checks", "seconds" and "timeout_scale". The job's record is a report with these lists of lines:
+ * "only_checks", "seconds", "patience" and "timeout_scale". The job's record is a report with these
+ * lists of lines:
  *   count, value     see steps.h
  *   site             see allocation_sites.h
  *   fired            what was injected
@@ -46,7 +47,8 @@ struct request {
 	struct hunt_trial trial;
 	const struct workload *workload;
 	bool survey, only_checks;
-	double seconds;
+	/* For the workload; and for any stage before it is hung. */
+	double seconds, patience;
 };
 
 /* Keys come and go with the driver's cache, and pages with the keys. An EQ stays once it is used. */
@@ -157,7 +159,7 @@ static void report_hung_task(void)
 
 static void supervise(struct trial *t, const struct request *request)
 {
-	double limit = (request->seconds + HANG_SECONDS) * t->timeout_scale;
+	double limit = request->patience * t->timeout_scale;
 	struct pollfd end = { .events = POLLIN };
 	int ends[2];
 
@@ -185,7 +187,8 @@ static int run_request(json_object *object)
 		mmap(NULL, sizeof(*t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct request request = { .survey = json_flag(object, "survey"),
 				   .only_checks = json_flag(object, "only_checks"),
-				   .seconds = json_real(object, "seconds") };
+				   .seconds = json_real(object, "seconds"),
+				   .patience = json_real(object, "patience") };
 
 	if (t == MAP_FAILED || hunt_trial_from_json(object, &request.trial) || report_open())
 		return fail(-EINVAL, "cannot start the trial; 'mlx5repro hunt' runs this program");

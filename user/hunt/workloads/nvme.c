@@ -43,8 +43,10 @@ static int set_up_target(struct trial *t)
 {
 	bring_up_interface(t, &address);
 	if (!access(SUBSYSTEM, F_OK))
-		return put(PORT "/addr_traddr", inet_ntoa(address.sin_addr));
-	if (run_tool(t, "modprobe", "-a", "nvmet-rdma", "nvme-rdma"))
+		return 0;
+	if (run_tool(t, "modprobe", "nvme-core", "admin_timeout=4", "io_timeout=4",
+		     "shutdown_timeout=1") ||
+	    run_tool(t, "modprobe", "-a", "nvmet-rdma", "nvme-rdma"))
 		skip(t, "needs the modules nvmet-rdma and nvme-rdma");
 	mount("none", "/sys/kernel/config", "configfs", 0, NULL);
 	return ftruncate(creat(DISK, 0600), MIB) || mkdir(SUBSYSTEM, 0700) ||
@@ -54,14 +56,18 @@ static int set_up_target(struct trial *t)
 	       put(SUBSYSTEM "/namespaces/1/device_path", DISK) ||
 	       put(SUBSYSTEM "/namespaces/1/enable", "1") || put(PORT "/addr_trtype", "rdma") ||
 	       put(PORT "/addr_adrfam", "ipv4") || put(PORT "/addr_trsvcid", "4420") ||
-	       put(PORT "/addr_traddr", inet_ntoa(address.sin_addr));
+	       put(PORT "/addr_traddr", "0.0.0.0");
 }
 
+/*
+ * The export stays. Its end takes a lock around the listener's mutex, which lockdep cannot tell
+ * from a connection's, and it would report a deadlock that is none.
+ */
 static int export_disk(struct trial *t)
 {
 	put(PARAMETERS "/srq_size", "256");
 	put(PARAMETERS "/use_srq", shares_receives ? "Y" : "N");
-	return symlink(SUBSYSTEM, EXPORT);
+	return symlink(SUBSYSTEM, EXPORT) && errno != EEXIST;
 }
 
 static int connect_host(struct trial *t)
@@ -96,19 +102,13 @@ static int disconnect_host(struct trial *t)
 	return 0;
 }
 
-static int withdraw_disk(struct trial *t)
-{
-	return unlink(EXPORT);
-}
-
 static void clean_up(struct trial *t)
 {
 	disconnect_host(t);
-	withdraw_disk(t);
 }
 
 WORKLOAD(.summary = "NVMe over RDMA, whose host and target use the kernel's verbs",
 	 .steps = { STEP(set_up_target), STEP(export_disk), STEP(connect_host),
-		    STEP(write_and_read), STEP(disconnect_host), STEP(withdraw_disk) },
+		    STEP(write_and_read), STEP(disconnect_host) },
 	 .values = { COUNT(queue_size), COUNT(shares_receives) }, .clean_up = clean_up,
 	 .has_kernel_connection = true);
