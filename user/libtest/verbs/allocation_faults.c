@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -29,10 +30,10 @@ enum fault_class {
 static const char *const class_names[CLASS_COUNT] = { "failslab", "fail_page_alloc",
 						      "fail_usercopy" };
 
-/* For the result, of what is armed; or NULL. */
-static char *label;
-/* Whether that is this thread's countdown, and not a fault for everyone. */
-static bool counts_down;
+/* What is armed is either this thread's countdown, or a fault for every task. */
+static bool is_armed, counts_down;
+/* Its index among the trial's requests, unless it was there before. */
+static int new_label;
 
 bool can_fail_allocations(void)
 {
@@ -84,6 +85,30 @@ static unsigned int read_number(const char *path)
 	return text ? strtoul(text, NULL, 10) : 0;
 }
 
+/* It is listed at once, since the kernel may die of it. */
+static __printf(2, 3) void label_fault(struct trial *t, const char *fmt, ...)
+{
+	unsigned int before = t->request_count;
+	__autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, fmt);
+	text = vformat(fmt, args);
+	va_end(args);
+	label_injection(t, text);
+	is_armed = true;
+	new_label = t->request_count > before ? (int)before : -1;
+}
+
+static void take_label_back(struct trial *t)
+{
+	if (new_label < 0)
+		return;
+	t->request_count--;
+	memmove(t->requests[new_label], t->requests[new_label + 1],
+		(t->request_count - new_label) * sizeof(*t->requests));
+}
+
 static void count_down(struct trial *t, unsigned int nth)
 {
 	counts_down = true;
@@ -104,7 +129,7 @@ void fail_allocation(struct trial *t, unsigned int nth)
 	configure_kernel(t);
 	for (enum fault_class each = 0; each < CLASS_COUNT; each++)
 		count_only_modules(each);
-	reformat(&label, "fail-nth=%u", nth);
+	label_fault(t, "fail-nth=%u", nth);
 	count_down(t, nth);
 }
 
@@ -114,7 +139,7 @@ void fail_copy(struct trial *t, unsigned int nth)
 	require(SLAB, 1, 1);
 	require(PAGES, 1, 1);
 	count_only_modules(COPIES);
-	reformat(&label, "fail_usercopy, fail-nth=%u", nth);
+	label_fault(t, "fail_usercopy, fail-nth=%u", nth);
 	count_down(t, nth);
 }
 
@@ -134,10 +159,10 @@ void fail_allocations_in(struct trial *t, const char *place, unsigned int nth)
 	require(PAGES, start, end);
 	require(COPIES, 1, 1);
 	if (nth) {
-		reformat(&label, "allocation %u in %s", nth, place);
+		label_fault(t, "allocation %u in %s", nth, place);
 		return count_down(t, nth);
 	}
-	reformat(&label, "allocations in %s", place);
+	label_fault(t, "allocations in %s", place);
 	counts_down = false;
 	for (enum fault_class each = SLAB; each <= PAGES; each++) {
 		set(each, "times", MAX_FAILURES);
@@ -145,8 +170,7 @@ void fail_allocations_in(struct trial *t, const char *place, unsigned int nth)
 	}
 }
 
-/* Returns whether any has failed. */
-static bool stop_failing_for_all(void)
+bool stop_failing_for_all(void)
 {
 	bool has_failed = false;
 
@@ -167,7 +191,7 @@ unsigned int end_allocation_fault(struct trial *t)
 	int error = errno;
 	unsigned int left;
 
-	if (!label)
+	if (!is_armed)
 		return 0;
 	if (counts_down) {
 		left = read_number(OWN_COUNTDOWN);
@@ -175,23 +199,16 @@ unsigned int end_allocation_fault(struct trial *t)
 	} else {
 		left = !stop_failing_for_all();
 	}
-	if (!left)
-		label_injection(t, label);
-	free(label);
-	label = NULL;
+	if (left)
+		take_label_back(t);
+	is_armed = false;
 	errno = error;
 	return left;
 }
 
-void end_orphaned_allocation_faults(struct trial *t)
-{
-	if (stop_failing_for_all())
-		label_injection(t, "allocations");
-}
-
 int run_program(struct trial *t, const char *const *argv)
 {
-	unsigned int left = label && counts_down ? read_number(OWN_COUNTDOWN) : 0;
+	unsigned int left = is_armed && counts_down ? read_number(OWN_COUNTDOWN) : 0;
 	__autofree char *its_countdown = NULL;
 	siginfo_t info;
 	pid_t pid;

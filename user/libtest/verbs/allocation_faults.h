@@ -2,12 +2,12 @@
 #ifndef LIBTEST_ALLOCATION_FAULTS_H
 #define LIBTEST_ALLOCATION_FAULTS_H
 
-#include "step.h"
+#include <stdbool.h>
 
 /* The most frames that the kernel's filter can look at. */
 #define FAULT_STACK_DEPTH 32
 
-/* A fault for every task outlives a process that ends in the middle of its step. */
-void end_orphaned_allocation_faults(struct trial *t);
+/* Returns whether any has failed. Such a fault outlives a process that ends in its step. */
+bool stop_failing_for_all(void);
 
 #endif

@@ -80,7 +80,7 @@ static void end_faults(struct trial *t)
 			memmove(t->faults[unfired++], t->faults[i], sizeof(t->faults[0]));
 	}
 	t->fault_count = unfired;
-	end_orphaned_allocation_faults(t);
+	stop_failing_for_all();
 	tell_adapter(t, "reset");
 }
 

@@ -41,6 +41,8 @@ const struct scenario scenario = {
 		{ "linux>=7.3", ABSENT, "the lock is gone" },
 		{ "linux=6.12", REPRODUCED, "not fixed in Linux 6.12.122" },
 	},
+	/* Filling the key cache after each bind would take such a kernel half a minute. */
+	.append = "mlx5_core.prof_sel=0",
 	.seconds = 120,
 	.clean_up = power_cycle_adapter,
 };

@@ -40,7 +40,7 @@ const struct scenario scenario = {
 	.trigger = for_table_pool,
 	.controls = { CONTROL(for_counters) },
 	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
-	.append = "oops=panic",
+	.append = "mlx5_core.prof_sel=0 oops=panic",
 	.seconds = 120,
 	.clean_up = power_cycle_adapter,
 };
