@@ -96,6 +96,8 @@ static void account(struct hunt_job *job, const struct trial_result *result)
 	bool is_doubtful = is_unclear || (result->found.kind && result->had_soiled_guest);
 	json_object *known = is_doubtful ? known_finding(hunt, &result->found, false) : NULL;
 
+	if (result->new_branches && hunt_store_save_coverage(&hunt->store))
+		hunt->err = -EIO;
 	if (known && is_unclear)
 		discourage_finding(hunt, known);
 	/* What shows only in a soiled guest may be the doing of any trial since its boot. */

@@ -129,6 +129,13 @@ int hunt_store_resume(struct hunt_store *store, struct hunt_plan *plan)
 	return hunt_plan_from_json(stored, plan);
 }
 
+int hunt_store_save_coverage(const struct hunt_store *store)
+{
+	__autofree char *counters = format("%s/" COUNTERS, store->absolute);
+
+	return coverage_save(&store->coverage, counters);
+}
+
 void hunt_store_load_coverage(struct hunt_store *store)
 {
 	__autofree char *counters = format("%s/" COUNTERS, store->absolute);
@@ -177,8 +184,7 @@ static int measure_coverage(struct hunt_store *store)
 	__autoput json_object *files = NULL;
 	json_object *list;
 
-	if (coverage_save(&store->coverage, counters) ||
-	    count_lines(&store->coverage, counters, &files))
+	if (hunt_store_save_coverage(store) || count_lines(&store->coverage, counters, &files))
 		return -EIO;
 	json_object_object_foreach(files, name, counts)
 		if (json_object_array_length(counts))

@@ -35,6 +35,8 @@ int hunt_store_begin(struct hunt_store *store, const struct hunt_plan *plan,
 int hunt_store_resume(struct hunt_store *store, struct hunt_plan *plan);
 
 void hunt_store_load_coverage(struct hunt_store *store);
+/* A resumed hunt makes no trial again, so what they have reached must be kept as it comes. */
+int hunt_store_save_coverage(const struct hunt_store *store);
 
 /* @pairs is a JSON array of the trials that this one has led to. @survey is its report, or NULL. */
 int hunt_store_add_trial(struct hunt_store *store, const char *name, double seconds,
