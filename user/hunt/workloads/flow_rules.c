@@ -10,7 +10,6 @@
 
 static uint64_t priority = 1;
 static uint64_t tag = 7;
-static uint64_t counter_index;
 static struct ibv_qp *qp;
 static struct ibv_counters *counters;
 static struct ibv_flow *flow;
@@ -83,7 +82,7 @@ static int take_leftovers(struct trial *t)
 
 static int make_counters(struct trial *t)
 {
-	struct ibv_counter_attach_attr bytes = { IBV_COUNTER_BYTES, counter_index, 0 };
+	struct ibv_counter_attach_attr bytes = { IBV_COUNTER_BYTES, 0, 0 };
 
 	counters = ibv_create_counters(qp->context, &(struct ibv_counters_init_attr){});
 	return !counters || ibv_attach_counters_point_flow(counters, &bytes, NULL);
@@ -120,4 +119,4 @@ WORKLOAD(.summary = "Flow rules of each kind, and their counters",
 		    STEP(drop_outgoing_gre), STEP(take_multicast), STEP(take_leftovers),
 		    STEP(make_counters), STEP(count_frames), STEP(read_counters),
 		    STEP(destroy_flow), STEP(destroy_counters) },
-	 .values = { COUNT(priority), COUNT(tag), COUNT(counter_index) }, .sim = "link=roce");
+	 .values = { COUNT(priority), COUNT(tag) }, .sim = "link=roce");
