@@ -225,6 +225,8 @@ const char *reproducing_options(const char *scenario)
 	static const struct {
 		const char *pattern, *options;
 	} exceptions[] = {
+		{ "checked.fork_then_removal", "--target sim --kernel 6.12-debug" },
+		{ "checked.*", "--target sim --kernel 7.3-debug" },
 		{ "endpoint.recv_null_context", "--target rxe --stack PREFIX-OF-LIBFABRIC-1.6" },
 		{ "firmware.ucx_umem_crash", "--target sim --stack PREFIX-OF-UCX-1.8" },
 		{ "fork.@(cow_lost_write|mpi_ping_pong)", "--target rxe --kernel 5.10" },

@@ -63,6 +63,6 @@ const struct scenario scenario = {
 		     .unkillable = true },
 	.trigger = for_event,
 	.controls = { CONTROL(for_context) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = { { "linux>=6.12", REPRODUCED, "not fixed in Linux 7.3.8" } },
 	.seconds = 40,
 };

@@ -40,7 +40,7 @@ const struct scenario scenario = {
 	.symptom = { .call = "ibv_create_flow", .kernel_fault = "KASAN: *use-after-free" },
 	.trigger = new_root_refused,
 	.controls = { CONTROL(new_root_accepted) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = { { "linux>=6.12", REPRODUCED, "not fixed in Linux 7.3.8" } },
 	.sim = "link=roce",
 	.strands_objects = true,
 	.clean_up = restore_adapter,

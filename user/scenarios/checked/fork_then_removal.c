@@ -4,6 +4,9 @@
  * disassociation_lock for each while it holds mmap_lock. The removal of a device
  * takes the two locks the other way round. A fork during a removal can so deadlock,
  * which lockdep reports once it has seen each order. No fault is injected.
+ *
+ * Linux a44a3f175eae ("RDMA/uverbs: Fix mmap_lock/disassociation_lock circular
+ * dependency") is the fix.
  */
 #include "firmware.h"
 #include "trial.h"

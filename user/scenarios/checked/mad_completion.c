@@ -36,7 +36,7 @@ const struct scenario scenario = {
 	.symptom = { .call = "perfquery", .hang = true, .hang_seconds = 20, .unkillable = true },
 	.trigger = without_memory,
 	.controls = { CONTROL(with_memory) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = { { "linux>=6.12", REPRODUCED, "not fixed in Linux 7.3.8" } },
 	.intended_warnings = { "generate_completions" },
 	.seconds = 60,
 };

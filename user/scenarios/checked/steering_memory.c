@@ -39,7 +39,7 @@ const struct scenario scenario = {
 	.symptom = { .call = "binding", .kernel_fault = "RIP: 0010:mlx5_fs_core_free" },
 	.trigger = for_table_pool,
 	.controls = { CONTROL(for_counters) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = { { "linux>=6.12", REPRODUCED, "not fixed in Linux 7.3.8" } },
 	.append = "mlx5_core.prof_sel=0 oops=panic",
 	.seconds = 120,
 	.clean_up = power_cycle_adapter,

@@ -7,7 +7,7 @@
 configs=$(realpath "$(dirname "$0")/../configs")
 covered='drivers/infiniband/core drivers/infiniband/hw/mlx5 drivers/net/ethernet/mellanox/mlx5/core'
 # About as many as the configuration has.
-OBJECTS=1900
+OBJECTS=1650
 CPU_MINUTES=25
 
 # To the user, also while the rest goes to a log.
