@@ -2,6 +2,7 @@
 /* A program's counters have the kernel's format, so one stands in for a guest. */
 #include <criterion/criterion.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "user/lib/sys/process.h"

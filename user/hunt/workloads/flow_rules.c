@@ -23,10 +23,11 @@ static int add_rule(enum ibv_flow_attr_type type, uint32_t flags, void **specs)
 
 	rule.head.priority = type == IBV_FLOW_ATTR_NORMAL ? priority : 0;
 	for (; *specs; specs++, rule.head.num_of_specs++) {
-		const struct ibv_flow_spec *spec = *specs;
+		struct ibv_flow_spec spec;
 
-		memcpy((char *)&rule + rule.head.size, spec, spec->hdr.size);
-		rule.head.size += spec->hdr.size;
+		memcpy(&spec.hdr, *specs, sizeof(spec.hdr));
+		memcpy((char *)&rule + rule.head.size, *specs, spec.hdr.size);
+		rule.head.size += spec.hdr.size;
 	}
 	flow = ibv_create_flow(qp, &rule.head);
 	return !flow;

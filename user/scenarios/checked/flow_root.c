@@ -5,9 +5,9 @@
  * frees the table, and goes on taking it for the first. The next table that is
  * made is compared with the freed one, which KASAN reports.
  */
-#include "../unwind/helpers/flow_rule.h"
 #include "firmware.h"
 #include "trial.h"
+#include "user/scenarios/unwind/helpers/flow_rule.h"
 
 static void create_flow_again(struct trial *t, const char *fault)
 {
