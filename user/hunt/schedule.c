@@ -263,7 +263,9 @@ static json_object *read_counts(json_object *report)
 		const char *text = json_object_get_string(line);
 		int end = 0;
 
-		if (sscanf(text, "%47s %47s%n", step, point, &end) == 2)
+		/* A stored survey may count allocations too, which are no fault point. */
+		if (sscanf(text, "%47s %47s%n", step, point, &end) == 2 &&
+		    strcmp(point, "alloc") != 0)
 			json_set_integer(json_ensure_object(steps, step), point,
 					 strtol(text + end, NULL, 10));
 	}
@@ -276,8 +278,7 @@ static void offer_step(struct schedule *schedule, const struct workload_info *wo
 	json_object_object_foreach(points, point, number) {
 		long count = json_object_get_int64(number);
 
-		/* A stored survey may count allocations too. */
-		for (long nth = 1; nth <= count && strcmp(point, "alloc") != 0; nth++) {
+		for (long nth = 1; nth <= count; nth++) {
 			if (nth > MAX_NTH && nth != count)
 				continue;
 			if (!strcmp(point, SEND))
@@ -408,8 +409,7 @@ static void pair_with_commands(json_object *pairs, const struct hunt_trial *tria
 		long nth = json_integer(usual, point) + 1;
 		__autofree char *failure = refusal(point, nth);
 
-		if (nth <= json_object_get_int64(count) && strcmp(point, "alloc") != 0 &&
-		    strcmp(point, SEND) != 0)
+		if (nth <= json_object_get_int64(count) && strcmp(point, SEND) != 0)
 			add_pair(pairs, trial, KIND_FAIL, step, failure);
 	}
 }

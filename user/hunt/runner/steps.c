@@ -55,23 +55,30 @@ static void start_counting(void)
 	run.is_counting = true;
 }
 
-static void report_counts(struct trial *t)
+/* @left is what remains of the countdown of copies. */
+static void report_survey(struct trial *t, const char *step, unsigned int left)
 {
-	unsigned int left = end_allocation_fault(t);
-	__autofree_strings struct strings commands = {};
-	const char *step = run.step->name;
-
-	if (run.survey && can_fail_allocations())
+	if (can_fail_allocations())
 		report_allocation_sites(t, step);
-	for (unsigned int i = 0; run.survey && left && i < MIN(NEVER - left, MAX_COPIES); i++)
+	for (unsigned int i = 0; left && i < MIN(NEVER - left, MAX_COPIES); i++)
 		report("site", "%s " COPY_SITE ":%u", step, NEVER - left - i);
-	for (size_t i = 0; run.survey && i < ARRAY_SIZE(counters); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
 		long count = fault_hits(counters[i]) - run.requests[i];
 
 		if (count > 0)
 			report("count", "%s %.*s %ld", step, (int)strcspn(counters[i], ":"),
 			       counters[i], count);
 	}
+}
+
+static void report_counts(struct trial *t)
+{
+	unsigned int left = end_allocation_fault(t);
+	__autofree_strings struct strings commands = {};
+	const char *step = run.step->name;
+
+	if (run.survey)
+		report_survey(t, step, left);
 	sim_request(&commands, "commands");
 	for_each_string(line, &commands) {
 		char *number = line;

@@ -28,12 +28,11 @@ static struct mlx5dv_flow_match_parameters *source(uint8_t byte)
 
 static int make_raw_qp(struct trial *t)
 {
-	struct ibv_qp_init_attr attr = { .qp_type = IBV_QPT_RAW_PACKET,
-					 .cap = { 16, 16, 1, 1, 0 } };
+	struct ibv_cq *cq;
 
 	open_devx(t, &devx);
-	attr.send_cq = attr.recv_cq = create_cq(t, devx.context);
-	qp = ibv_create_qp(alloc_pd(t, devx.context), &attr);
+	cq = create_cq(t, devx.context);
+	qp = try_create_typed_qp(alloc_pd(t, devx.context), cq, IBV_QPT_RAW_PACKET);
 	return !qp;
 }
 

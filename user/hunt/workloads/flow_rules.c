@@ -36,11 +36,8 @@ static int add_rule(enum ibv_flow_attr_type type, uint32_t flags, void **specs)
 static int make_raw_qp(struct trial *t)
 {
 	struct ibv_pd *pd = open_pd(t);
-	struct ibv_cq *cq = create_cq(t, pd->context);
-	struct ibv_qp_init_attr attr = *RC_QP_ATTR(cq, SMALL_QUEUE);
 
-	attr.qp_type = IBV_QPT_RAW_PACKET;
-	qp = ibv_create_qp(pd, &attr);
+	qp = try_create_typed_qp(pd, create_cq(t, pd->context), IBV_QPT_RAW_PACKET);
 	return !qp;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause
-#include <infiniband/mlx5dv.h>
-
 #include "descriptor.h"
+#include "devx.h"
 #include "trial.h"
 
 static uint64_t create_flags = IBV_QP_CREATE_BLOCK_SELF_MCAST_LB;
@@ -98,7 +97,7 @@ static int query_qp(struct trial *t)
 
 static int query_through_devx(struct trial *t)
 {
-	uint32_t in[4] = { htobe32(0x50bU << 16), 0, htobe32(qp->qp_num) }, out[128];
+	uint32_t in[4] = { htobe32(QUERY_QP << 16), 0, htobe32(qp->qp_num) }, out[128];
 
 	return mlx5dv_devx_qp_query(qp, in, sizeof(in), out, sizeof(out));
 }

@@ -13,12 +13,12 @@
 static uint64_t command_size = 16;
 static uint64_t reply_size = 272;
 
-static int open_file(const char *name)
+static int open_file(const char *name, int mode)
 {
 	char path[128];
 
 	snprintf(path, sizeof(path), "/sys/kernel/debug/mlx5/%s/cmd/%s", sim_pci_address(), name);
-	return open(path, O_RDWR | O_CLOEXEC);
+	return open(path, mode | O_CLOEXEC);
 }
 
 static int set_debug_mask(const char *mask)
@@ -37,28 +37,25 @@ static int write_command(struct trial *t)
 	static uint32_t in[16 * KIB];
 
 	in[0] = htobe32(QUERY_ADAPTER << 16);
-	return write(open_file("in"), in, command_size) < 0;
+	return write(open_file("in", O_RDWR), in, command_size) < 0;
 }
 
 static int size_reply(struct trial *t)
 {
-	return dprintf(open_file("out_len"), "%" PRIu64, reply_size) < 0;
+	return dprintf(open_file("out_len", O_RDWR), "%" PRIu64, reply_size) < 0;
 }
 
 static int run_command(struct trial *t)
 {
-	char path[128];
-
-	snprintf(path, sizeof(path), "/sys/kernel/debug/mlx5/%s/cmd/run", sim_pci_address());
-	return dprintf(open(path, O_WRONLY | O_CLOEXEC), "go\n") < 0;
+	return dprintf(open_file("run", O_WRONLY), "go\n") < 0;
 }
 
 static int read_reply(struct trial *t)
 {
 	char out[4096];
 
-	return read(open_file("out_len"), out, sizeof(out)) < 0 ||
-	       read(open_file("out"), out, sizeof(out)) < 0;
+	return read(open_file("out_len", O_RDWR), out, sizeof(out)) < 0 ||
+	       read(open_file("out", O_RDWR), out, sizeof(out)) < 0;
 }
 
 static void clean_up(struct trial *t)

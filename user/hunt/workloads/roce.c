@@ -47,15 +47,12 @@ static int query_qp(struct trial *t)
 /* The kernel's QP 1 receives it, and finds that it is no management datagram. */
 static int send_to_kernel(struct trial *t)
 {
-	struct ibv_qp_init_attr init = *RC_QP_ATTR(loop.cq, SMALL_QUEUE);
+	struct ibv_qp *qp = try_create_typed_qp(loop.pd, loop.cq, IBV_QPT_UD);
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
 	struct ibv_send_wr wr = { .opcode = IBV_WR_SEND_WITH_IMM,
 				  .wr.ud = { .remote_qpn = 1, .remote_qkey = 0x80010000 } };
 	struct ibv_send_wr *bad;
-	struct ibv_qp *qp;
 
-	init.qp_type = IBV_QPT_UD;
-	qp = ibv_create_qp(loop.pd, &init);
 	if (!qp ||
 	    ibv_modify_qp(qp, &attr, IBV_QP_STATE | IBV_QP_PORT | IBV_QP_PKEY_INDEX | IBV_QP_QKEY))
 		return -1;

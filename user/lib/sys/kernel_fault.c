@@ -48,9 +48,7 @@ static const char *const faults[] = {
 
 unsigned long kernel_taint(void)
 {
-	__autofree char *text = read_file("/proc/sys/kernel/tainted");
-
-	return text ? strtoul(text, NULL, 10) : 0;
+	return read_number("/proc/sys/kernel/tainted");
 }
 
 bool is_kernel_fault(const char *line)

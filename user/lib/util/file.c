@@ -46,6 +46,13 @@ char *read_file(const char *path_fmt, ...)
 	return text;
 }
 
+unsigned long read_number(const char *path)
+{
+	__autofree char *text = read_file("%s", path);
+
+	return text ? strtoul(text, NULL, 10) : 0;
+}
+
 int write_all(int fd, const void *bytes, size_t length)
 {
 	for (size_t done = 0; done < length;) {

@@ -10,6 +10,9 @@
 /* The text of the file at a formatted path, without its last newline; NULL on failure. */
 char *read_file(const char *path_fmt, ...) __printf(1, 2);
 
+/* The decimal number that a file starts with; 0 if it has none, or cannot be read. */
+unsigned long read_number(const char *path);
+
 /* Creates or replaces a file's text; suits /proc and /sys too. */
 int write_file(const char *path, const char *text);
 /* The same, whole or not at all: after a failure or a crash, what was there is still there. */

@@ -53,6 +53,9 @@ struct ibv_cq *create_cq(struct trial *t, struct ibv_context *context);
 struct ibv_qp *try_create_qp(struct ibv_pd *pd, struct ibv_cq *cq, uint32_t depth);
 struct ibv_qp *create_qp(struct trial *t, struct ibv_pd *pd, struct ibv_cq *cq);
 
+/* The same with small queues, for another @type. */
+struct ibv_qp *try_create_typed_qp(struct ibv_pd *pd, struct ibv_cq *cq, enum ibv_qp_type type);
+
 struct ibv_srq *try_create_srq(struct ibv_pd *pd, uint32_t depth);
 
 /* A whole critical step: registers @length bytes under the memlock limit in force. */

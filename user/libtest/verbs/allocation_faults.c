@@ -78,13 +78,6 @@ static void set_countdown(struct trial *t, unsigned int count)
 	must_succeed(t, write_file(OWN_COUNTDOWN, text), OWN_COUNTDOWN);
 }
 
-static unsigned int read_number(const char *path)
-{
-	__autofree char *text = read_file("%s", path);
-
-	return text ? strtoul(text, NULL, 10) : 0;
-}
-
 /* It is listed at once, since the kernel may die of it. */
 static __printf(2, 3) void label_fault(struct trial *t, const char *fmt, ...)
 {

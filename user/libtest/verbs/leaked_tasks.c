@@ -42,13 +42,13 @@ static long count_stray_tasks(void)
 
 long take_leaked_tasks(struct trial *t, double seconds)
 {
-	__autofree char *text = read_file(LAST_COUNT);
-	long before = text ? strtol(text, NULL, 10) : 0, count;
+	long before = read_number(LAST_COUNT), count;
+	__autofree char *text = NULL;
 	double deadline = trial_deadline(t, seconds);
 
 	while ((count = count_stray_tasks()) > before && retry_until(deadline))
 		continue;
-	reformat(&text, "%ld", count);
+	text = format("%ld", count);
 	write_file(LAST_COUNT, text);
 	return MAX(count - before, 0);
 }

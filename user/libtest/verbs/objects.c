@@ -112,6 +112,14 @@ struct ibv_qp *create_qp(struct trial *t, struct ibv_pd *pd, struct ibv_cq *cq)
 	return qp;
 }
 
+struct ibv_qp *try_create_typed_qp(struct ibv_pd *pd, struct ibv_cq *cq, enum ibv_qp_type type)
+{
+	struct ibv_qp_init_attr attr = *RC_QP_ATTR(cq, SMALL_QUEUE);
+
+	attr.qp_type = type;
+	return ibv_create_qp(pd, &attr);
+}
+
 struct ibv_srq *try_create_srq(struct ibv_pd *pd, uint32_t depth)
 {
 	return ibv_create_srq(pd, SRQ_ATTR(depth));

@@ -15,12 +15,8 @@ static void leave_and_destroy(struct trial *t, const char *fault)
 {
 	const union ibv_gid group = { .raw = { 0xff, 0x12, [15] = 1 } };
 	struct ibv_pd *pd = open_pd(t);
-	struct ibv_cq *cq = create_cq(t, pd->context);
-	struct ibv_qp_init_attr attr = *RC_QP_ATTR(cq, SMALL_QUEUE);
-	struct ibv_qp *qp;
+	struct ibv_qp *qp = try_create_typed_qp(pd, create_cq(t, pd->context), IBV_QPT_UD);
 
-	attr.qp_type = IBV_QPT_UD;
-	qp = ibv_create_qp(pd, &attr);
 	must(t, qp, "ibv_create_qp");
 	must_succeed(t, ibv_attach_mcast(qp, &group, GROUP_LID), "ibv_attach_mcast");
 	if (fault)

@@ -6,12 +6,8 @@
 struct ibv_qp *open_raw_qp(struct trial *t)
 {
 	struct ibv_pd *pd = open_pd(t);
-	struct ibv_cq *cq = create_cq(t, pd->context);
-	struct ibv_qp_init_attr attr = *RC_QP_ATTR(cq, SMALL_QUEUE);
-	struct ibv_qp *qp;
+	struct ibv_qp *qp = try_create_typed_qp(pd, create_cq(t, pd->context), IBV_QPT_RAW_PACKET);
 
-	attr.qp_type = IBV_QPT_RAW_PACKET;
-	qp = ibv_create_qp(pd, &attr);
 	must(t, qp, "ibv_create_qp");
 	return qp;
 }
