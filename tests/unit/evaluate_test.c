@@ -56,6 +56,25 @@ Test(evaluation, a_clean_end_leaves_the_verdict)
 	cr_assert_str_eq(result.controls[0].name, "two words");
 }
 
+Test(evaluation, a_panic_leaves_the_faults_of_its_case_labelled)
+{
+	record("armed the control's");
+	record("control absent first");
+	record("armed the trigger's");
+	record("armed the trigger's");
+	evaluate_loss(&evaluation, "the guest went down");
+	cr_assert_eq(result.injected.count, 1);
+	cr_assert_str_eq(result.injected.items[0], "the trigger's");
+}
+
+Test(evaluation, a_case_that_ends_lists_its_faults_itself)
+{
+	record("armed one that never came");
+	record("verdict absent");
+	evaluate_end(&evaluation, &(struct job_end){});
+	cr_assert_eq(result.injected.count, 0);
+}
+
 Test(evaluation, no_verdict_is_broken)
 {
 	record("verdict wonderful");

@@ -28,6 +28,8 @@ void evaluate_record(void *context, const char *line, size_t length)
 
 	if (!text)
 		return;
+	if (!strcmp(key, "verdict") || !strcmp(key, "control"))
+		strings_free(&evaluation->armed);
 	if (!strcmp(key, "verdict")) {
 		result->verdict = parse_verdict(text);
 	} else if (!strcmp(key, "expected")) {
@@ -49,6 +51,8 @@ void evaluate_record(void *context, const char *line, size_t length)
 		add_line(&result->evidence, text);
 	} else if (!strcmp(key, "mapped")) {
 		add_line(&result->mapped_paths, text);
+	} else if (!strcmp(key, "armed")) {
+		add_line(&evaluation->armed, text);
 	} else if (!strcmp(key, "injected") && !strings_contain(&result->injected, text)) {
 		add_line(&result->injected, text);
 	} else if (!strcmp(key, "control") && result->control_count < MAX_RECORDS) {
@@ -177,6 +181,10 @@ static void evaluate_damage(struct evaluation *evaluation, const struct job_end 
 
 static void close_case(struct evaluation *evaluation, bool damaged)
 {
+	for_each_string(fault, &evaluation->armed)
+		if (!strings_contain(&evaluation->result->injected, fault))
+			add_line(&evaluation->result->injected, fault);
+	strings_free(&evaluation->armed);
 	if (evaluation->intended_warning)
 		strings_addf(&evaluation->result->evidence, "the driver warned on purpose: %s",
 			     evaluation->intended_warning);

@@ -21,6 +21,8 @@ struct evaluation {
 	/* Patterns of the WARNs that are given on purpose, and the first such WARN. */
 	struct strings intended;
 	char *intended_warning;
+	/* The faults of the case that is running, which may not live to list them. */
+	struct strings armed;
 	bool excuses_leaks, excuses_stuck;
 	/* A setting could not be put back. */
 	bool unrestored;

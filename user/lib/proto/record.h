@@ -15,6 +15,7 @@
  *   excuse leaks|stuck      what the scenario says that it leaves behind
  *   unrestored TEXT         what could not be put back, in a guest that is to be replaced
  *   evidence TEXT
+ *   armed SPEC              a fault of the case that is running; it counts if that never ends
  *   injected SPEC
  *   pinned QUEUE ENTRIES BYTES
  *   reason TEXT

@@ -4,11 +4,16 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
 
 #include "user/lib/proto/record.h"
 #include "user/lib/util/alloc.h"
+#include "user/lib/util/deadline.h"
 #include "user/lib/util/number.h"
 #include "user/lib/util/printable.h"
+
+#define DELIVERY_SECONDS 2
 
 static int record_fd = -1;
 
@@ -35,4 +40,18 @@ void record(const char *key, const char *fmt, ...)
 	fflush(stdout);
 	if (record_fd >= 0)
 		dprintf(record_fd, "%s %s\n", key, text);
+}
+
+/* The kernel may panic at the next system call, and take the pipe with it. */
+void record_armed(const char *fault)
+{
+	__autofree char *text = printable(fault, strlen(fault));
+	double deadline = now() + DELIVERY_SECONDS;
+	int unread;
+
+	if (record_fd < 0)
+		return;
+	dprintf(record_fd, "armed %s\n", text);
+	while (!ioctl(record_fd, FIONREAD, &unread) && unread && retry_until(deadline))
+		continue;
 }

@@ -7,5 +7,7 @@
 
 void open_records(void);
 void record(const char *key, const char *fmt, ...) __printf(2, 3);
+/* From within a case, whose output is its own. Returns once the reader has taken the record. */
+void record_armed(const char *fault);
 
 #endif

@@ -13,6 +13,7 @@
 #include "user/lib/util/file.h"
 #include "user/lib/util/message.h"
 #include "user/libtest/runtime/module_faults.h"
+#include "user/libtest/runtime/records.h"
 #include "user/libtest/runtime/state.h"
 #include "user/libtest/verbs/card.h"
 
@@ -54,6 +55,7 @@ void inject_fault(struct trial *t, const char *spec)
 {
 	if (t->fault_count == MAX_FAULTS)
 		broken(t, "more than %d faults", MAX_FAULTS);
+	record_armed(spec);
 	arm_fault(t, spec);
 	snprintf(t->faults[t->fault_count++], sizeof(t->faults[0]), "%s", spec);
 }
@@ -83,13 +85,14 @@ void label_injection(struct trial *t, const char *request)
 			return;
 	if (t->request_count == MAX_REQUESTS)
 		broken(t, "more than %d different requests", MAX_REQUESTS);
+	record_armed(request);
 	snprintf(t->requests[t->request_count], sizeof(t->requests[0]), "%s", request);
 	t->request_count++;
 }
 
 void inject_request(struct trial *t, const char *fmt, ...)
 {
-	__autofree char *request = NULL;
+	__autofree char *request = NULL, *label = NULL;
 	const char *spec, *event;
 	va_list args;
 
@@ -99,12 +102,12 @@ void inject_request(struct trial *t, const char *fmt, ...)
 	spec = after_prefix(request, "fault ");
 	if (spec)
 		return inject_fault(t, spec);
-	tell_adapter(t, request);
 	/* An object's number differs from run to run. */
 	event = after_prefix(request, "event ");
-	if (event)
-		request[event - request + strcspn(event, " ")] = '\0';
-	label_injection(t, request);
+	label = event ? format("event %.*s", (int)strcspn(event, " "), event) :
+			copy_string(request);
+	label_injection(t, label);
+	tell_adapter(t, request);
 }
 
 long count_adapter_objects(struct trial *t, const char *kind)
@@ -117,11 +120,11 @@ long count_adapter_objects(struct trial *t, const char *kind)
 
 void inject_health_failure(struct trial *t)
 {
+	label_injection(t, "health fatal");
 	if (has_module_session())
 		fail_health_in_module(t);
 	else
 		tell_adapter(t, "health fatal");
-	label_injection(t, "health fatal");
 }
 
 bool module_injects(void)

@@ -204,8 +204,8 @@ void kill_at_fault(struct trial *t, const char *spec)
 
 	if (!fork_at_fault(t, spec))
 		return;
-	kill(victim, SIGKILL);
 	label_injection(t, "SIGKILL");
+	kill(victim, SIGKILL);
 	tell_adapter(t, "complete");
 	_exit(0);
 }
