@@ -5,6 +5,7 @@
 
 #include "user/hunt/c_source.h"
 #include "user/hunt/finding.h"
+#include "user/hunt/intended.h"
 #include "user/hunt/oracle.h"
 #include "user/hunt/reduce.h"
 #include "user/hunt/schedule.h"
@@ -16,7 +17,8 @@
 	"WARNING: CPU: 0 PID: 7 at drivers/infiniband/core/cq.c:335 ib_free_cq+0x1/0x2 " \
 	"[ib_core]\nRIP: 0010:ib_free_cq+0x1/0x2 [ib_core]\nCall Trace:\n---[ end trace 0 ]---\n"
 
-static struct trial_result consult(const char *log, const char *report, const char *fault)
+static struct trial_result consult_after(enum fault_kind kind, const char *log, const char *report,
+					 const char *fault)
 {
 	__autofree_strings struct strings intended = {};
 	struct observation seen = { .report = json_tokener_parse(report) };
@@ -26,15 +28,21 @@ static struct trial_result consult(const char *log, const char *report, const ch
 	struct trial_result result = {};
 
 	strings_add_all(&intended, "WARNING in ib_free_cq | fail DESTROY_*",
-			"leak of * | fail DESTROY_*", "WARNING: */ib_verbs.h:* | fail DESTROY_*");
+			"leak of * | @(fail DESTROY_*|alloc destroy)",
+			"WARNING: */ib_verbs.h:* | fail DESTROY_*");
 	for (char *rest = copy, *line; (line = strsep(&rest, "\n"));)
 		strings_addf(&result.kernel_log, "[    1.000000] %s", line);
-	add_fault(&trial, KIND_FAIL, "step", "%s", fault);
+	add_fault(&trial, kind, "step", "%s", fault);
 	note_faults(&oracle, &trial, &result);
 	consult_oracles(&oracle, &seen, 0, &result);
 	observation_free(&seen);
 	strings_free(&oracle.causes);
 	return result;
+}
+
+static struct trial_result consult(const char *log, const char *report, const char *fault)
+{
+	return consult_after(KIND_FAIL, log, report, fault);
 }
 
 Test(hunt, a_title_has_the_kind_of_fault_and_the_culprit)
@@ -96,6 +104,37 @@ Test(hunt, a_warning_is_intended_only_after_its_fault_and_hides_nothing)
 		     0);
 	expect_found(FREE_CQ_WARNING "kernel BUG at a.c:1!\nRIP: 0010:later+0x1/0x2\n", "{}",
 		     "DESTROY_CQ", "kernel BUG in later", 1);
+}
+
+Test(hunt, a_line_with_two_faults_needs_both)
+{
+	__autofree_strings struct strings lines = {}, causes = {};
+
+	strings_add(&lines, "WARNING in f | fail A | alloc *");
+	strings_add(&causes, "alloc g");
+	cr_assert_not(is_intended(&lines, "WARNING in f", &causes));
+	strings_add(&causes, "fail A");
+	cr_assert(is_intended(&lines, "WARNING in f", &causes));
+	cr_assert_not(is_intended(&lines, "WARNING in g", &causes));
+}
+
+Test(hunt, each_allocation_that_failed_can_excuse_a_leak)
+{
+	static const char log[] = "FAULT_INJECTION: forcing a failure.\n query+0x1/0x2 [mlx5_ib]\n"
+				  "FAULT_INJECTION: forcing a failure.\n %s+0x1/0x2 [mlx5_ib]\n";
+	static const char *const cases[][2] = {
+		{ "destroy", "" },
+		{ "create", "leak of uctx after an allocation fails in query" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		__autofree char *text = format(log, cases[i][0]);
+		struct trial_result result =
+			consult_after(KIND_ALLOC, text, "{'left':['1 uctx']}", "cmd_exec+0x1/0x2");
+
+		cr_expect_str_eq(result.found.title ?: "", cases[i][1]);
+		trial_result_free(&result);
+	}
 }
 
 Test(hunt, the_model_sees_leaks_and_stale_commands)

@@ -10,6 +10,7 @@
 #include "vm/host/layout.h"
 
 #define BLANKS " \t"
+#define SEPARATOR " | "
 
 int read_intended(const char *path, struct strings *patterns)
 {
@@ -34,18 +35,34 @@ static bool matches(const char *pattern, const char *text)
 	return !fnmatch(pattern, text, FNM_EXTMATCH);
 }
 
+static bool matches_any(const char *pattern, const struct strings *texts)
+{
+	for_each_string(text, texts)
+		if (matches(pattern, text))
+			return true;
+	return false;
+}
+
+/* Moves @rest to the next field, or to NULL. */
+static char *take_field(char **rest)
+{
+	char *field = *rest, *bar = strstr(field, SEPARATOR);
+
+	*rest = bar ? bar + strlen(SEPARATOR) : NULL;
+	if (bar)
+		*bar = '\0';
+	return field;
+}
+
 static bool line_applies(const char *line, const char *title, const struct strings *causes)
 {
-	const char *bar = strstr(line, " | ");
-	__autofree char *pattern =
-		format("%.*s", (int)(bar ? bar - line : (long)strlen(line)), line);
+	__autofree char *copy = copy_string(line);
+	char *rest = copy;
+	bool applies = matches(take_field(&rest), title);
 
-	if (!matches(pattern, title))
-		return false;
-	for_each_string(cause, causes)
-		if (bar && matches(bar + strlen(" | "), cause))
-			return true;
-	return !bar;
+	while (applies && rest)
+		applies = matches_any(take_field(&rest), causes);
+	return applies;
 }
 
 bool is_intended(const struct strings *patterns, const char *title, const struct strings *causes)

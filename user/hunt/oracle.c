@@ -27,12 +27,25 @@ const char *reported(json_object *report, const char *key)
 	return json_object_get_string(json_element(report, key, 0));
 }
 
-static char *failed_allocation(const struct strings *log)
+/* One call of the driver may allocate for many callers, of which the first is blamed. */
+static char *note_failed_allocations(struct oracle *oracle, const struct strings *log)
 {
-	for (size_t i = 0; i < log->count; i++)
-		if (strstr(log->items[i], "FAULT_INJECTION: forcing a failure"))
-			return allocating_function(log->items + i);
-	return NULL;
+	char *first = NULL;
+
+	for (size_t i = 0; i < log->count; i++) {
+		char *function = strstr(log->items[i], "FAULT_INJECTION: forcing a failure") ?
+					 allocating_function(log->items + i) :
+					 NULL;
+
+		if (!first) {
+			first = function;
+		} else if (function) {
+			strings_addf(&oracle->causes, "%s %s", fault_kind_names[KIND_ALLOC],
+				     function);
+			free(function);
+		}
+	}
+	return first;
 }
 
 static void note_fault(struct oracle *oracle, const struct hunt_fault *fault,
@@ -41,7 +54,7 @@ static void note_fault(struct oracle *oracle, const struct hunt_fault *fault,
 	__autofree char *point = format("%.*s", (int)strcspn(fault->text, ":="), fault->text);
 
 	if (fault->kind == KIND_ALLOC) {
-		__autofree char *function = failed_allocation(&result->kernel_log);
+		__autofree char *function = note_failed_allocations(oracle, &result->kernel_log);
 
 		if (function)
 			reformat(&point, "%s", function);

@@ -94,6 +94,7 @@ Test(faults, dead_firmware_is_revived_by_a_software_reset)
 
 	control("health fatal 0x8");
 	control("reset");
+	cr_assert_str_eq(rig_control(rig, "state"), "dead 1\nok\n");
 	cr_assert_eq(health_word() >> 24, 0x8);
 	cr_assert_eq(rig_read(rig, IFC_OFFSET(initial_seg, health_buffer.rfr)) >> 31, 1);
 	cr_assert_eq(alloc_pd(), RIG_PENDING);
@@ -101,6 +102,7 @@ Test(faults, dead_firmware_is_revived_by_a_software_reset)
 	rig_write(rig, interface, RIG_COMMAND_QUEUE | 7 << 8);
 	cr_assert_eq(rig_read(rig, interface) >> 8 & 7, MLX5_INITIAL_SEG_NIC_INTERFACE_DISABLED);
 	cr_assert_eq(health_word() >> 24, 0);
+	cr_assert_str_eq(rig_control(rig, "state"), "dead 0\nok\n");
 	cr_assert_eq(live(&pd_objects), 0);
 	rig_write(rig, interface, RIG_COMMAND_QUEUE);
 	cr_assert_eq(rig_run_on(rig, MLX5_CMD_OP_ENABLE_HCA, 0), MLX5_STATUS_OK);

@@ -86,7 +86,10 @@ char *unbind_and_count(struct trial *t)
 	long pinned, tasks;
 
 	must_succeed(t, err == -ENODEV ? 0 : err, "unbinding mlx5_core");
-	must_succeed(t, sim_request(&objects, "port 1 objects"), "counting the adapter's objects");
+	/* Dead firmware takes no command, and the next reset frees what it has. */
+	if (sim_count("state", "dead") != 1)
+		must_succeed(t, sim_request(&objects, "port 1 objects"),
+			     "counting the adapter's objects");
 	for_each_string(line, &objects) {
 		char *count = line;
 		const char *kind = strsep(&count, " ");

@@ -198,6 +198,12 @@ static int do_objects(struct request *request)
 	return 0;
 }
 
+static int do_state(struct request *request)
+{
+	fprintf(request->reply, "dead %d\n", request->adapter->health.syndrome != 0);
+	return 0;
+}
+
 static int do_spare(struct request *request)
 {
 	uint32_t keys = 0, pages = 0, eqs = 0;
@@ -292,6 +298,7 @@ static const struct {
 	{ "counters", NULL, do_counters, true },
 	{ "commands", NULL, do_commands, false },
 	{ "stale", NULL, do_stale, false },
+	{ "state", NULL, do_state, false },
 	{ "reset", NULL, do_reset, false },
 };
 
@@ -341,7 +348,7 @@ static int dispatch(struct request *request, char *line)
 	}
 	return reject(
 		request,
-		"unknown request '%.40s'; the requests are sync, fault, faults, set, health, event, pci, complete, objects, spare, counters, commands, stale, reset, port",
+		"unknown request '%.40s'; the requests are sync, fault, faults, set, health, event, pci, complete, objects, spare, counters, commands, stale, state, reset, port",
 		name);
 }
 
