@@ -14,11 +14,9 @@
 #define SUBSYSTEM TARGET "/subsystems/hunt"
 #define PORT TARGET "/ports/1"
 #define EXPORT PORT "/subsystems/hunt"
-#define PARAMETERS "/sys/module/nvmet_rdma/parameters"
 #define DISK "/dev/shm/hunt-disk"
 
 static uint64_t queue_size = 16;
-static uint64_t shares_receives = 1;
 static struct sockaddr_in address;
 
 static int put(const char *path, const char *text)
@@ -46,7 +44,8 @@ static int set_up_target(struct trial *t)
 		return 0;
 	if (run_tool(t, "modprobe", "nvme-core", "admin_timeout=4", "io_timeout=4",
 		     "shutdown_timeout=1") ||
-	    run_tool(t, "modprobe", "-a", "nvmet-rdma", "nvme-rdma"))
+	    run_tool(t, "modprobe", "nvmet-rdma", "use_srq=1", "srq_size=256") ||
+	    run_tool(t, "modprobe", "nvme-rdma"))
 		skip(t, "needs the modules nvmet-rdma and nvme-rdma");
 	mount("none", "/sys/kernel/config", "configfs", 0, NULL);
 	return ftruncate(creat(DISK, 0600), MIB) || mkdir(SUBSYSTEM, 0700) ||
@@ -65,8 +64,6 @@ static int set_up_target(struct trial *t)
  */
 static int export_disk(struct trial *t)
 {
-	put(PARAMETERS "/srq_size", "256");
-	put(PARAMETERS "/use_srq", shares_receives ? "Y" : "N");
 	return symlink(SUBSYSTEM, EXPORT) && errno != EEXIST;
 }
 
@@ -107,8 +104,8 @@ static void clean_up(struct trial *t)
 	disconnect_host(t);
 }
 
-WORKLOAD(.summary = "NVMe over RDMA, whose host and target use the kernel's verbs",
+WORKLOAD(.summary = "NVMe over RoCE, whose host and target use the kernel's verbs and an SRQ",
 	 .steps = { STEP(set_up_target), STEP(export_disk), STEP(connect_host),
 		    STEP(write_and_read), STEP(disconnect_host) },
-	 .values = { COUNT(queue_size), COUNT(shares_receives) }, .clean_up = clean_up,
+	 .values = { COUNT(queue_size) }, .clean_up = clean_up, .sim = "link=roce",
 	 .has_kernel_connection = true);
