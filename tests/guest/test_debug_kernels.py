@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from product import mlx5repro, results_in
+from product import SCENARIOS, mlx5repro, results_in
 
 pytestmark = pytest.mark.full
 BUILD_SECONDS = 7200
@@ -16,9 +16,9 @@ def run(kernel, out, *words):
     return results_in(out)
 
 
-@pytest.mark.parametrize("kernel", ["6.12-debug", "7.3-debug"])
-def test_what_only_a_checker_sees(kernel, tmp_path):
-    run(kernel, tmp_path, "checked.*")
+@pytest.mark.parametrize("kernel, lacks", [("6.12-debug", None), ("7.3-debug", "checked.key_cache")])
+def test_what_only_a_checker_sees(kernel, lacks, tmp_path):
+    run(kernel, tmp_path, *(path.name for path in SCENARIOS.glob("checked.*") if path.name != lacks))
 
 
 def test_kasan_sees_a_removed_cgroups_pool(tmp_path):

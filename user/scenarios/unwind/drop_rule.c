@@ -37,7 +37,10 @@ const struct scenario scenario = {
 	.symptom = { .call = "ibv_create_flow", .kernel_fault = "WARNING: *core/fs_core.c" },
 	.trigger = rule_drops,
 	.controls = { CONTROL(rule_forwards) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = {
+		{ "linux<5.11", ABSENT, "Linux 5.10 does not warn" },
+		{ "linux>=6.1", REPRODUCED, "not fixed in Linux 7.3.8" },
+	},
 	.sim = "link=roce",
 	.clean_up = restore_adapter,
 };

@@ -46,7 +46,8 @@ const struct scenario scenario = {
 	.trigger = refused_once,
 	.controls = { CONTROL(not_refused) },
 	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
-	.intended_warnings = { "uverbs_destroy_ufile_hw", "__uverbs_cleanup_ufile" },
+	.intended_warnings = { "uverbs_destroy_ufile_hw", "__uverbs_cleanup_ufile",
+			       "ib_dealloc_pd_user" },
 	.strands_objects = true,
 	.clean_up = restore_adapter,
 };

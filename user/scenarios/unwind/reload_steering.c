@@ -39,7 +39,10 @@ const struct scenario scenario = {
 	.symptom = { .call = "loading the driver", .kernel_fault = "clean_tree+0x" },
 	.trigger = by_reload,
 	.controls = { CONTROL(by_bind) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = {
+		{ "linux<5.11", ABSENT, "Linux 5.10 survives it" },
+		{ "linux>=6.1", REPRODUCED, "not fixed in Linux 7.3.8" },
+	},
 	.sim = "link=roce",
 	.append = "slub_debug=P,kmalloc-* oops=panic",
 	.seconds = 90,

@@ -40,8 +40,13 @@ const struct scenario scenario = {
 	.symptom = { .call = "ibv_close_device", .kernel_fault = "__uverbs_cleanup_ufile+0x" },
 	.trigger = in_rereg,
 	.controls = { CONTROL(in_dereg) },
-	.known = { KNOWN_EVERYWHERE(REPRODUCED) },
+	.known = {
+		{ "linux<5.11", ABSENT, "it changes every region in place" },
+		{ "linux>=6.1", REPRODUCED, "not fixed in Linux 7.3.8" },
+	},
 	.sim = "mkey_cache=off",
+	/* Linux 5.10 loses the region over the refusal, and the core then gives up on it. */
+	.intended_warnings = { "uverbs_destroy_ufile_hw" },
 	.strands_objects = true,
 	.clean_up = restore_adapter,
 };
