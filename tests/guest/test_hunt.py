@@ -28,10 +28,11 @@ def test_it_finds_a_known_bug(tmp_path):
 @pytest.mark.full
 def test_a_resumed_hunt_cuts_down_and_replays_what_export_takes(tmp_path):
     hunt(tmp_path, "--faults", "value", "--seed", SEED, "--trials", 2, "--replays", 0, "mr")
-    _, results = hunt(tmp_path, "--resume", "--replays", 1)
+    _, results = hunt(tmp_path, "--resume", "--replays", 1, "--versions", "5.10,7.3")
     (finding,) = results["findings"]
     assert results["trials"] == 2 and finding["reproduces"] == "1/1"
     assert finding["steps"] == ["open_context", "register_region"]
+    assert finding["versions"] == {"have": ["7.3"], "lack": ["5.10"]}
     sent = export(tmp_path / finding["scenario"], tmp_path / "sent", "--from", tmp_path / "findings/1/replay-1")
     assert run_exports([sent.build()], ["--target", "sim"]) == {"sent": {"without_faults": 0, "": 1}}
 
@@ -43,6 +44,12 @@ def test_with_no_fault_every_workload_ends_and_only_the_kernel_is_at_fault(tmp_p
     assert results["trials"] == len(mlx5repro("hunt", "--list").stdout.splitlines())
     # The rdma controller keeps a removed cgroup's pool on the device's list.
     assert {finding["workload"] for finding in results["findings"]} <= {"cgroup"}
+
+
+@pytest.mark.full
+def test_a_reload_is_not_blamed_for_what_an_earlier_trial_left(tmp_path):
+    _, results = hunt(tmp_path, "--faults", "none", "--replays", 0, "cgroup", "reload", "unload_ib")
+    assert [finding["workload"] for finding in results["findings"]] == ["cgroup"]
 
 
 @pytest.mark.full

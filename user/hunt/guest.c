@@ -222,17 +222,24 @@ static int get_ready(struct guest *guest, const struct workload_info *workload)
 		    guest->logs);
 }
 
+bool takes_driver_down(const struct guest *guest, const struct hunt_trial *trial)
+{
+	for (unsigned int i = 0; i < trial->fault_count; i++)
+		if (trial->faults[i].kind == KIND_REMOVE || trial->faults[i].kind == KIND_FATAL)
+			return true;
+	return workload_named(guest->settings->workloads, trial->workload)->reloads;
+}
+
 static bool is_amiss(const struct guest *guest, const struct hunt_trial *trial,
 		     const struct trial_result *result)
 {
 	bool has_fired = !is_injected(trial) || reported(result->report, "fired");
 
 	for (unsigned int i = 0; i < trial->fault_count; i++)
-		if (trial->faults[i].kind == KIND_REMOVE || trial->faults[i].kind == KIND_FATAL ||
-		    trial->faults[i].kind == KIND_TIMEOUT)
+		if (trial->faults[i].kind == KIND_TIMEOUT)
 			return true;
-	return workload_named(guest->settings->workloads, trial->workload)->reloads ||
-	       result->spent_guest || result->soiled_guest || reported(result->report, "grew") ||
+	return takes_driver_down(guest, trial) || result->spent_guest || result->soiled_guest ||
+	       reported(result->report, "grew") ||
 	       (!has_fired && reported(result->report, "stopped"));
 }
 

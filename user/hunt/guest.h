@@ -52,6 +52,9 @@ void guest_free(struct guest *guest);
 /* Whether it is running, and with the properties that @workload needs. */
 bool guest_suits(const struct guest *guest, const struct workload_info *workload);
 
+/* Such a trial brings out what earlier ones have left, as the checks do. */
+bool takes_driver_down(const struct guest *guest, const struct hunt_trial *trial);
+
 /* Starts one that does, if need be. */
 int guest_start(struct guest *guest, const struct workload_info *workload);
 

@@ -92,7 +92,9 @@ static void account(struct hunt_job *job, const struct trial_result *result)
 {
 	struct hunt_trial latest = job->guest.batch[job->guest.batch_count - 1];
 	struct hunt *hunt = job->hunt;
-	bool is_unclear = result->in_checks && job->guest.batch_count > 1;
+	bool is_unclear = job->guest.batch_count > 1 &&
+			  (result->in_checks ||
+			   (result->found.kind && takes_driver_down(&job->guest, &latest)));
 	bool is_doubtful = is_unclear || (result->found.kind && result->had_soiled_guest);
 	json_object *known = is_doubtful ? known_finding(hunt, &result->found, false) : NULL;
 
