@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from exports import expected_statuses, export, run_exports
 from product import SCENARIOS, mlx5repro, results_in
 
 pytestmark = pytest.mark.full
@@ -19,6 +20,13 @@ def run(kernel, out, *words):
 @pytest.mark.parametrize("kernel, lacks", [("6.12-debug", None), ("7.3-debug", "checked.key_cache")])
 def test_what_only_a_checker_sees(kernel, lacks, tmp_path):
     run(kernel, tmp_path, *(path.name for path in SCENARIOS.glob("checked.*") if path.name != lacks))
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in SCENARIOS.glob("checked.*")))
+def test_its_export_sees_it_too(name, tmp_path):
+    each = export(name, tmp_path / "sent").build()
+    options = each.command("mlx5repro exec")[2:-2]
+    assert run_exports([each], options) == {"sent": expected_statuses(each, "reproduced")}
 
 
 def test_kasan_sees_a_removed_cgroups_pool(tmp_path):

@@ -34,6 +34,7 @@ const struct cause causes[CAUSE_COUNT] = {
 		.scenarios = LIST("firmware.create_qp_limit", "firmware.create_mkey_limit",
 				  "firmware.alloc_uar_limit"),
 		.related = LIST("firmware.*_limit", "firmware.*_limit_silent", "firmware.mpi_init",
+				"unwind.drop_rule",
 				"*_uars", "limits.nvme_mr_pool"),
 	},
 	[CAUSE_CGROUP_LIMIT] = {
@@ -67,7 +68,8 @@ const struct cause causes[CAUSE_COUNT] = {
 			  "firmware and give the vendor the syndrome.",
 		.scenarios = LIST("firmware.reclaim_pages", "firmware.command_timeout",
 				  "firmware.health_recovery"),
-		.related = LIST("firmware.destroy_*_refused", "firmware.device_removed", "firmware.teardown_refused"),
+		.related = LIST("firmware.destroy_*_refused", "firmware.device_removed",
+				"firmware.teardown_refused", "unwind.capabilities"),
 	},
 	[CAUSE_FORK_INHERITED] = {
 		.name = "fork-inherited",
@@ -143,10 +145,12 @@ const struct cause causes[CAUSE_COUNT] = {
 			  "defect. Curing the failure that came first avoids it too.",
 		.scenarios = LIST("firmware.ucx_umem_crash", "inject.ucx_ud_crash",
 				  "inject.libfabric_getinfo_crash"),
-		.related = LIST("upstream.*", "unwind.*", "checked.*", "inject.*_crash", "inject.*_hang", "inject.*_leak",
-				"inject.port_mtu", "firmware.abandoned_object_freed",
-"firmware.destroy_cq_loses_events", "firmware.wrapped_iova_warning",
-				"firmware.removed_cgroup", "firmware.raw_qp_query_warning"),
+		.related = LIST("upstream.*", "unwind.*", "checked.*", "inject.*_crash",
+				"inject.*_hang", "inject.*_leak", "inject.port_mtu",
+				"firmware.abandoned_object_freed", "firmware.debugfs_empty_reply",
+				"firmware.destroy_cq_loses_events", "firmware.drain_broken_cq",
+				"firmware.wrapped_iova_warning", "firmware.removed_cgroup",
+				"firmware.raw_qp_query_warning"),
 	},
 	[CAUSE_DESCRIPTOR_LIMIT] = {
 		.name = "descriptor-limit",
@@ -225,7 +229,7 @@ const char *reproducing_options(const char *scenario)
 	static const struct {
 		const char *pattern, *options;
 	} exceptions[] = {
-		{ "checked.fork_then_removal", "--target sim --kernel 6.12-debug" },
+		{ "checked.@(fork_then_removal|key_cache)", "--target sim --kernel 6.12-debug" },
 		{ "checked.*", "--target sim --kernel 7.3-debug" },
 		{ "endpoint.recv_null_context", "--target rxe --stack PREFIX-OF-LIBFABRIC-1.6" },
 		{ "firmware.ucx_umem_crash", "--target sim --stack PREFIX-OF-UCX-1.8" },
