@@ -53,6 +53,15 @@ def test_a_reload_is_not_blamed_for_what_an_earlier_trial_left(tmp_path):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("words", [("--faults", "fail", "--only", "TEARDOWN_HCA", "--trials", 3, "bind", "unbind"),
+                                   ("--faults", "remove,fail,pair", "--only", "remove at register_region",
+                                    "--trials", 4, "mr")])
+def test_what_a_failed_unbind_leaves_is_seen(words, tmp_path):
+    _, results = hunt(tmp_path, "--replays", 0, *words)
+    assert "leak of pages after TEARDOWN_HCA fails" in [finding["title"] for finding in results["findings"]]
+
+
+@pytest.mark.full
 def test_listing_resources_finds_what_a_context_has_abandoned(tmp_path):
     _, results = hunt(tmp_path, "--kernel", "6.12.43", "--faults", "persist", "--trials", 9, "--replays", 0, "exit")
     intended = {finding["title"]: finding["intended"] for finding in results["findings"]}

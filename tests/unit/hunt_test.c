@@ -176,9 +176,11 @@ Test(hunt, a_guest_outlives_a_warning_but_no_report_of_a_checker)
 Test(hunt, what_leaks_with_no_fault_is_one_finding_with_any)
 {
 	__autoput json_object *hunt = json_tokener_parse(
-		"{'findings':[{'kind':'leak','place':'tasks','title':'leak of tasks after a','faults':[]},"
+		"{'findings':[{'kind':'leak','place':'cq','title':'leak of cq after a','faults':[]},"
+		"{'kind':'leak','place':'tasks','title':'leak of tasks after b','faults':['b']},"
 		"{'kind':'leak','place':'qp','title':'leak of qp after b','faults':['b']}]}");
 
+	cr_expect(find_finding(hunt, "leak of cq after c", "leak", "cq", false));
 	cr_expect(find_finding(hunt, "leak of tasks after c", "leak", "tasks", false));
 	cr_expect(find_finding(hunt, "leak of qp after b", "leak", "qp", false));
 	cr_expect_not(find_finding(hunt, "leak of qp after c", "leak", "qp", false));

@@ -83,6 +83,7 @@ static int reduce_and_replay(struct hunt_job *job, json_object *finding)
 	json_set_text(finding, "reproduces", score);
 	terminal_progress(&hunt->terminal, "");
 	printf("replayed: %s, %s\n", json_text(finding, "title"), score);
+	fflush(stdout);
 	return hunt_store_publish(&hunt->store);
 }
 

@@ -14,12 +14,17 @@ static const struct {
 	{ "rdma_core", "drivers/infiniband/core/" },
 };
 
-/* What leaks with no fault leaks with any, so the fault in the title of a later hit is no news. */
+/*
+ * What leaks with no fault leaks with any, so the fault in the title of a later hit is no news.
+ * A task is held in few places, and many faults lead to each.
+ */
 static bool goes_by_place(json_object *finding)
 {
 	const char *kind = json_text(finding, "kind");
 
-	return !strcmp(kind, "oops") || (!strcmp(kind, "leak") && !json_length(finding, "faults"));
+	if (strcmp(kind, "leak") != 0)
+		return !strcmp(kind, "oops");
+	return !json_length(finding, "faults") || !strcmp(json_text(finding, "place"), "tasks");
 }
 
 json_object *find_finding(json_object *hunt, const char *title, const char *kind, const char *place,

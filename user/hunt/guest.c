@@ -222,12 +222,23 @@ static int get_ready(struct guest *guest, const struct workload_info *workload)
 		    guest->logs);
 }
 
-bool takes_driver_down(const struct guest *guest, const struct hunt_trial *trial)
+static bool has_kind(const struct hunt_trial *trial, enum fault_kind kind)
 {
 	for (unsigned int i = 0; i < trial->fault_count; i++)
-		if (trial->faults[i].kind == KIND_REMOVE || trial->faults[i].kind == KIND_FATAL)
+		if (trial->faults[i].kind == kind)
 			return true;
-	return workload_named(guest->settings->workloads, trial->workload)->reloads;
+	return false;
+}
+
+static bool unloads_driver(const struct guest *guest, const struct hunt_trial *trial)
+{
+	return has_kind(trial, KIND_REMOVE) ||
+	       workload_named(guest->settings->workloads, trial->workload)->reloads;
+}
+
+bool takes_driver_down(const struct guest *guest, const struct hunt_trial *trial)
+{
+	return unloads_driver(guest, trial) || has_kind(trial, KIND_FATAL);
 }
 
 static bool is_amiss(const struct guest *guest, const struct hunt_trial *trial,
@@ -235,20 +246,15 @@ static bool is_amiss(const struct guest *guest, const struct hunt_trial *trial,
 {
 	bool has_fired = !is_injected(trial) || reported(result->report, "fired");
 
-	for (unsigned int i = 0; i < trial->fault_count; i++)
-		if (trial->faults[i].kind == KIND_TIMEOUT)
-			return true;
-	return takes_driver_down(guest, trial) || result->spent_guest || result->soiled_guest ||
-	       reported(result->report, "grew") ||
+	return takes_driver_down(guest, trial) || has_kind(trial, KIND_TIMEOUT) ||
+	       result->spent_guest || result->soiled_guest || reported(result->report, "grew") ||
 	       (!has_fired && reported(result->report, "stopped"));
 }
 
-/* A workload that takes the driver down has been checked enough by an unbind. */
+/* A trial that unloads the driver has been checked enough by an unbind. */
 static unsigned int all_checks(const struct guest *guest, const struct hunt_trial *trial)
 {
-	bool reloads = workload_named(guest->settings->workloads, trial->workload)->reloads;
-
-	return reloads ? ALL_CHECKS & ~CHECK_AGAIN : ALL_CHECKS;
+	return unloads_driver(guest, trial) ? ALL_CHECKS & ~CHECK_AGAIN : ALL_CHECKS;
 }
 
 int guest_try(struct guest *guest, const struct hunt_trial *trial, enum trial_mode mode,

@@ -70,9 +70,10 @@ static void put_fault(FILE *out, const struct hunt_fault *fault)
 			fault->kind == KIND_KILL ? "kill_at_fault" : "inject_fault", fault->text);
 }
 
+/* In the order of runner/steps.c. */
 static void put_faults(const struct writer *writer, const char *step)
 {
-	for (unsigned int i = 0; i < writer->trial->fault_count; i++)
+	for (unsigned int i = writer->trial->fault_count; i--;)
 		if (!strcmp(writer->trial->faults[i].step, step))
 			put_fault(writer->out, &writer->trial->faults[i]);
 }

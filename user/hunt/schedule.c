@@ -362,25 +362,41 @@ static void sort_queue(struct queue *queue)
 	qsort(queue->candidates, queue->count, sizeof(*queue->candidates), compare_candidates);
 }
 
-/* Before all else, each command fails once: without a reload, if it is sent without one. */
-static void promote_each_command(struct schedule *schedule)
+static bool hits_last_step(const struct candidate *candidate)
+{
+	const struct workload_info *workload = candidate->workload;
+
+	return step_index(workload, candidate->trial.faults[0].step) + 1 == workload->steps.count;
+}
+
+static void promote(struct schedule *schedule, json_object *seen, bool reloads, bool only_last)
 {
 	struct queue *first = &schedule->queues[QUEUE_FIRST];
+	struct queue *queue = &schedule->queues[2 * KIND_FAIL + reloads];
+
+	for (size_t i = 0; i < queue->count; i++) {
+		struct candidate *each = &queue->candidates[i];
+		__autofree char *class = class_of(each->trial.faults, "", false);
+
+		if ((only_last && !hits_last_step(each)) || take_turn(seen, class) ||
+		    each->is_taken)
+			continue;
+		*append(first->candidates, first->count) = *each;
+		each->is_taken = true;
+	}
+}
+
+/*
+ * Before all else, each command fails once: without a reload, if it is sent without one. Else a
+ * last step is best, since a later bind would hide what the failure leaves in firmware.
+ */
+static void promote_each_command(struct schedule *schedule)
+{
 	__autoput json_object *seen = json_object_new_object();
 
-	for (int reloads = 0; reloads < 2; reloads++) {
-		struct queue *queue = &schedule->queues[2 * KIND_FAIL + reloads];
-
-		for (size_t i = 0; i < queue->count; i++) {
-			struct candidate *each = &queue->candidates[i];
-			__autofree char *class = class_of(each->trial.faults, "", false);
-
-			if (take_turn(seen, class) || each->is_taken)
-				continue;
-			*append(first->candidates, first->count) = *each;
-			each->is_taken = true;
-		}
-	}
+	promote(schedule, seen, false, false);
+	promote(schedule, seen, true, true);
+	promote(schedule, seen, true, false);
 }
 
 void schedule_sort(struct schedule *schedule)

@@ -24,6 +24,7 @@
 #include <sys/mman.h>
 
 #include "inspect.h"
+#include "objects.h"
 #include "scenario.h"
 #include "user/hunt/runner/registry.h"
 #include "user/hunt/runner/report.h"
@@ -93,7 +94,9 @@ static void run_again(struct trial *t, const struct request *request)
 {
 	const struct hunt_trial clean = { .omitted = request->trial.omitted };
 
-	run_steps(t, request->workload, &clean, false, request->seconds);
+	/* With no device it would skip, and so end the checks before the unbind. */
+	if (find_device(t))
+		run_steps(t, request->workload, &clean, false, request->seconds);
 }
 
 static void report_text(const char *key, char *text)

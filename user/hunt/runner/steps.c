@@ -139,7 +139,8 @@ static void take_with_faults(struct trial *t, const struct step *step)
 		fail_copy(t, NEVER);
 		watch_allocations(t);
 	}
-	for (unsigned int i = 0; i < trial->fault_count; i++) {
+	/* A removal acts at once, so the second of a pair is armed first. */
+	for (unsigned int i = trial->fault_count; i--;) {
 		if (strcmp(trial->faults[i].step, step->name) != 0)
 			continue;
 		if (!run.is_counting)
