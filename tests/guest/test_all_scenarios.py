@@ -19,7 +19,7 @@ DRIVER_BUGS = ("mkeycache.", "unwind.", "upstream.mlx5_", "upstream.core_", "ups
                "firmware.abandoned_object_freed", "firmware.destroy_cq_loses_events",
                "firmware.teardown_refused", "firmware.vf_", "firmware.wrapped_iova_warning",
                "firmware.removed_cgroup", "firmware.raw_qp_query_warning",
-               "firmware.debugfs_empty_reply", "firmware.drain_broken_cq")
+               "firmware.debugfs_empty_reply", "firmware.drain_broken_cq", "firmware.unbind_after_timeout")
 UCX_CACHE = ["mrcache.ucx_fork", "mrcache.ucx_growth", "mrcache.ucx_stale_entry"]
 
 

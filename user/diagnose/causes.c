@@ -69,7 +69,8 @@ const struct cause causes[CAUSE_COUNT] = {
 		.scenarios = LIST("firmware.reclaim_pages", "firmware.command_timeout",
 				  "firmware.health_recovery"),
 		.related = LIST("firmware.destroy_*_refused", "firmware.device_removed",
-				"firmware.teardown_refused", "unwind.capabilities"),
+				"firmware.teardown_refused", "firmware.unbind_after_timeout",
+				"unwind.capabilities"),
 	},
 	[CAUSE_FORK_INHERITED] = {
 		.name = "fork-inherited",
