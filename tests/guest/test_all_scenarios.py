@@ -19,7 +19,8 @@ DRIVER_BUGS = ("mkeycache.", "unwind.", "upstream.mlx5_", "upstream.core_", "ups
                "firmware.abandoned_object_freed", "firmware.destroy_cq_loses_events",
                "firmware.teardown_refused", "firmware.vf_", "firmware.wrapped_iova_warning",
                "firmware.removed_cgroup", "firmware.raw_qp_query_warning",
-               "firmware.debugfs_empty_reply", "firmware.drain_broken_cq", "firmware.unbind_after_timeout")
+               "firmware.debugfs_empty_reply", "firmware.drain_broken_cq", "firmware.unbind_after_timeout",
+               "firmware.late_reply")
 UCX_CACHE = ["mrcache.ucx_fork", "mrcache.ucx_growth", "mrcache.ucx_stale_entry"]
 
 
@@ -104,8 +105,9 @@ def test_sim(kernel, whole_run):
 @pytest.mark.full
 @pytest.mark.parametrize("kernel", ["5.10", "6.1", "6.12", "7.3"])
 def test_the_drivers_bugs(kernel, tmp_path):
-    done = mlx5repro("run", "--target", "sim", "--kernel", kernel, "--out", tmp_path,
-                     *scenarios(driver_bugs=True), timeout=3600)
+    # Debian's Linux 5.10 does not check the poison of free pages.
+    names = [name for name in scenarios(driver_bugs=True) if (kernel, name) != ("5.10", "unwind.event_queue")]
+    done = mlx5repro("run", "--target", "sim", "--kernel", kernel, "--out", tmp_path, *names, timeout=3600)
     assert done.returncode == 0 and " 0 skipped; all as expected" in done.stdout, done.stdout + done.stderr
     check_logs_lead_back(tmp_path, KERNEL_FAULT, only="library-bug")
     for cause in "device-limit", "gpu-memory", "unpinnable-memory":

@@ -70,7 +70,7 @@ const struct cause causes[CAUSE_COUNT] = {
 				  "firmware.health_recovery"),
 		.related = LIST("firmware.destroy_*_refused", "firmware.device_removed",
 				"firmware.teardown_refused", "firmware.unbind_after_timeout",
-				"unwind.capabilities"),
+				"firmware.late_reply", "unwind.capabilities"),
 	},
 	[CAUSE_FORK_INHERITED] = {
 		.name = "fork-inherited",
