@@ -45,7 +45,8 @@ def test_each_file_is_a_workload():
 def test_a_finding_in_any_workload_can_be_exported(workload, tmp_path):
     subprocess.run([BUILD / "tests/write_findings", tmp_path], check=True)
     source = export(tmp_path / f"{workload}.c", tmp_path / "sent").build().source
-    assert len(source.read_text().splitlines()) <= 400
+    # It has every step and every check, of which cutting down leaves few.
+    assert len(source.read_text().splitlines()) <= 500
 
 
 def store(folder, findings, reached, finished=True):

@@ -63,7 +63,8 @@ def test_what_a_failed_unbind_leaves_is_seen(words, tmp_path):
 
 @pytest.mark.full
 def test_listing_resources_finds_what_a_context_has_abandoned(tmp_path):
-    _, results = hunt(tmp_path, "--kernel", "6.12.43", "--faults", "persist", "--trials", 9, "--replays", 0, "exit")
+    _, results = hunt(tmp_path, "--kernel", "6.12.43", "--faults", "persist", "--only", "DESTROY_CQ",
+                      "--replays", 0, "exit")
     intended = {finding["title"]: finding["intended"] for finding in results["findings"]}
     assert intended["WARNING in uverbs_destroy_ufile_hw"]
     assert not intended["BUG: kernel NULL pointer dereference in fill_res_cq_entry"]

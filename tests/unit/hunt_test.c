@@ -363,6 +363,15 @@ Test(hunt, a_scenario_gets_only_the_code_that_its_steps_use)
 			       "static int a(struct trial *t)\n{\n\treturn t->port + size;\n}\n\n");
 }
 
+Test(hunt, a_macro_brings_a_function_that_follows_it)
+{
+	__autofree char *kept = definitions_for(
+		"#define TWICE(x) twice(x)\n\nstatic int twice(int x)\n{\n\treturn 2 * x;\n}\n",
+		"static int steps(void)\n{\n\treturn TWICE(1);\n}\n");
+
+	cr_expect(strstr(kept, "static int twice("), "%s", kept);
+}
+
 Test(hunt, counters_add_up_in_both_of_gccs_formats)
 {
 	uint32_t old[] = { 0x67636461, 1, 2, 0x01000000, 3, 7, 8, 9, 0x01a10000, 4, 5, 0, 0, 0 };

@@ -47,6 +47,16 @@ static bool uses(const struct item *user, const struct item *definition)
 	return false;
 }
 
+/* A macro may name what is defined only after it. */
+static void mark_needed(const struct source *source, size_t user, bool *needed)
+{
+	needed[user] = true;
+	for (size_t i = 0; i < source->count; i++)
+		if (!needed[i] && source->items[i].kind <= ITEM_OTHER &&
+		    uses(&source->items[user], &source->items[i]))
+			mark_needed(source, i, needed);
+}
+
 static void append_item(char **text, const struct item *item, const struct item *previous)
 {
 	__autofree char *comment = item_comment(item);
@@ -68,13 +78,9 @@ char *definitions_for(const char *text, const char *user)
 
 	source_parse(&source, format("%.*s\n%s", (int)length, text, user));
 	needed = zalloc(source.count + 1);
-	/* Each is defined before it is used. */
-	for (size_t i = source.count; i--;) {
-		needed[i] = source.items[i].first->start >= source.text + length;
-		for (size_t later = i + 1; later < source.count && !needed[i]; later++)
-			needed[i] = source.items[i].kind <= ITEM_OTHER && needed[later] &&
-				    uses(&source.items[later], &source.items[i]);
-	}
+	for (size_t i = 0; i < source.count; i++)
+		if (source.items[i].first->start >= source.text + length)
+			mark_needed(&source, i, needed);
 	for (size_t i = 0; i < source.count; i++) {
 		if (!needed[i] || source.items[i].first->start >= source.text + length)
 			continue;
