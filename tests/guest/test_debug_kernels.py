@@ -30,8 +30,8 @@ def test_its_export_sees_it_too(name, tmp_path):
 
 
 def test_kasan_sees_a_removed_cgroups_pool(tmp_path):
-    (result,) = run("6.12-debug", tmp_path, "firmware.removed_cgroup").values()
-    assert "KASAN: slab-use-after-free" in "\n".join(result["evidence"])
+    run("6.12-debug", tmp_path, "firmware.removed_cgroup")
+    assert "KASAN: slab-use-after-free" in (tmp_path / "logs/firmware.removed_cgroup/kernel.log").read_text()
 
 
 def test_the_fault_module_leaves_lockdep_nothing_to_report(tmp_path):

@@ -53,7 +53,8 @@ def run_exports(exports, options):
     statuses, left = {}, list(exports)
     while left:
         # libfabric reads this file twice in each trial, which takes an emulated machine seconds.
-        script = ["mount --bind /dev/null /proc/kallsyms"]
+        needs_symbols = any("/proc/kallsyms" in each.source.read_text() for each in left)
+        script = [] if needs_symbols else ["mount --bind /dev/null /proc/kallsyms"]
         for each in left:
             for case in [*each.controls, ""]:
                 script.append(f'timeout 200 {shlex.quote(str(each.program))} {case} >&2; '

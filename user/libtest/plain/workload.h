@@ -56,7 +56,8 @@ static void fail_allocations_in(struct trial *t, const char *place, int nth)
 		fail_for_all(8), (void)!system("echo 100 | tee /sys/kernel/debug/fail[s_][lp]*/probability >/dev/null");
 }
 
-#define end_allocation_fault(t) (fail_nth(0), fail_for_all(0))
+#define end_allocation_fault(t) ({ int left_ = atoi(read_file("/proc/thread-self/fail-nth") ?: "0"); \
+	fail_nth(0), fail_for_all(0); left_; })
 #define take_step(t, step) ({ int failed_ = step(t); end_allocation_fault(t); must(t, !failed_ || !step(t), #step); })
 
 static int run_program(struct trial *t, const char *const *argv)

@@ -10,11 +10,8 @@
 #include "trial.h"
 #include "workload.h"
 
-#define MAX_ALLOCATIONS 12
-
-static struct ibv_qp *create_target(struct trial *t)
+static struct ibv_qp *create_target(struct trial *t, struct ibv_pd *pd)
 {
-	struct ibv_pd *pd = open_pd(t);
 	struct ibv_cq *cq = create_cq(t, pd->context);
 	struct ibv_qp_init_attr_ex attr = { .qp_type = IBV_QPT_DRIVER,
 					    .send_cq = cq,
@@ -33,18 +30,23 @@ static struct ibv_qp *create_target(struct trial *t)
 	return target;
 }
 
+/* Each target is the only one, so that the array needs a new node for it. */
 static void fail_each_allocation_in(struct trial *t, const char *function)
 {
-	int mask = IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_MIN_RNR_TIMER, err = ENOMEM;
+	int mask = IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_MIN_RNR_TIMER, err = 0;
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_RTR };
-	struct ibv_qp *target = create_target(t);
+	struct ibv_pd *pd = open_pd(t);
+	bool has_failed = true;
 
-	describe_own_port(t, target->context, &attr);
+	describe_own_port(t, pd->context, &attr);
 	begin_step(t, "starting a DC target while each allocation of %s() fails in turn", function);
-	for (unsigned int nth = 1; err && nth <= MAX_ALLOCATIONS; nth++) {
+	for (unsigned int nth = 1; has_failed; nth++) {
+		struct ibv_qp *target = create_target(t, pd);
+
 		fail_allocations_in(t, function, nth);
 		err = ibv_modify_qp(target, &attr, mask);
-		end_allocation_fault(t);
+		has_failed = !end_allocation_fault(t);
+		must_succeed(t, ibv_destroy_qp(target), "ibv_destroy_qp");
 	}
 	end_step(t, err);
 }
