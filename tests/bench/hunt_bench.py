@@ -7,14 +7,14 @@ from pathlib import Path
 
 from measure import PROGRAM, output_of, seconds, show_ratio
 
-MINUTES = 1
-WORKLOADS = ["context", "cq", "mw", "rc", "srq", "ud", "xrc"]
+MIXED = ["--minutes", "1", "--faults", "fail,event,kill,value", "context", "cq", "mw", "rc", "srq", "ud", "xrc"]
+# This runs out of trials, so any number of jobs makes the same ones.
+EXHAUSTED = ["--faults", "event,kill", "cq", "mw", "rc", "srq", "ud"]
 
 
-def seconds_per_trial(jobs: int) -> float:
+def seconds_per_trial(jobs: int, search: list[str]) -> float:
     with tempfile.TemporaryDirectory() as out:
-        done = subprocess.run([PROGRAM, "hunt", "--jobs", str(jobs), "--minutes", str(MINUTES), "--replays", "0",
-                               "--faults", "fail,event,kill,value", "--out", out, *WORKLOADS],
+        done = subprocess.run([PROGRAM, "hunt", "--jobs", str(jobs), "--replays", "0", "--out", out, *search],
                               stdout=subprocess.DEVNULL, check=False)
         assert done.returncode in (0, 1)
         results = json.loads((Path(out) / "hunt.json").read_text())
@@ -23,6 +23,5 @@ def seconds_per_trial(jobs: int) -> float:
 
 output_of(PROGRAM, "exec", "--target", "sim", "--", "true")
 boot = seconds(lambda: output_of(PROGRAM, "exec", "--target", "sim", "--", "true"))
-one = seconds_per_trial(1)
-show_ratio("a hunt's trial / a boot", one, boot, 1 / 8)
-show_ratio("a trial with two jobs / with one", seconds_per_trial(2), one, 1 / 1.6)
+show_ratio("a hunt's trial / a boot", seconds_per_trial(1, MIXED), boot, 1 / 8)
+show_ratio("a trial with two jobs / with one", seconds_per_trial(2, EXHAUSTED), seconds_per_trial(1, EXHAUSTED), 1 / 1.6)
