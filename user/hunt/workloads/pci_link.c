@@ -27,7 +27,7 @@ static int regain_link(struct trial *t)
 	int log = watch_kernel_log(t);
 
 	tell_adapter(t, "pci up");
-	return !await_kernel_line(t, log, "health recovery [sf]", DETECTION_SECONDS);
+	return !await_kernel_line(t, log, "health recovery flow", DETECTION_SECONDS);
 }
 
 WORKLOAD(.summary = "The PCI link goes and comes back, under a process that has objects",

@@ -4,9 +4,12 @@
 
 #include "descriptor.h"
 #include "firmware.h"
+#include "kernel_log.h"
 #include "trial.h"
 
 #define DETECTION_MS 10000
+#define UNLOAD_SECONDS 20
+#define POLL_SECONDS 0.2
 
 static struct loopback loop;
 
@@ -25,10 +28,15 @@ static int register_umem(struct trial *t)
 static int recover(struct trial *t)
 {
 	struct pollfd events = { loop.pd->context->async_fd, POLLIN, 0 };
+	int log = watch_kernel_log(t);
 
 	inject_health_failure(t);
 	if (poll(&events, 1, DETECTION_MS) <= 0)
 		broken(t, "no event told of the fatal error");
+	await_kernel_line(t, log, "starting health recovery", UNLOAD_SECONDS);
+	while (!find_device(t))
+		if (await_kernel_line(t, log, RECOVERY_ENDED, POLL_SECONDS) && !find_device(t))
+			broken(t, "the recovery left no device");
 	await_adapter(t);
 	return 0;
 }

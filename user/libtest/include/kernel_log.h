@@ -7,6 +7,9 @@
 
 #pragma GCC visibility push(default)
 
+/* mlx5_core's last word on a recovery. Linux 5.10 has one only for a failure. */
+#define RECOVERY_ENDED "health recovery [sf][ua]"
+
 /* Starts following the log. The scenario needs NEED_KERNEL_LOG. */
 int watch_kernel_log(struct trial *t);
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 OR BSD-2-Clause */
 /* kernel_log.h for an export. */
 
+#define RECOVERY_ENDED "health recovery [sf][ua]" /* succeeded, or failed */
+
 #include <fcntl.h>
 #define watch_kernel_log(t) ({ int log_ = open("/dev/kmsg", O_RDONLY | O_NONBLOCK); \
 	must(t, log_ >= 0 && !lseek(log_, 0, SEEK_END), "/dev/kmsg"); log_; })

@@ -11,6 +11,7 @@
 
 #include "children.h"
 #include "firmware.h"
+#include "kernel_log.h"
 #include "pages.h"
 #include "port.h"
 #include "unload.h"
@@ -27,7 +28,7 @@
 
 #define CARRIER_SECONDS 5
 #define RECOVERY_SECONDS 20
-#define RETRY_MICROSECONDS 200000
+#define RETRY_SECONDS 0.2
 #define PREPARE_SECONDS 30
 #define SETTLE_SECONDS 0.5
 #define TICK_MS 500
@@ -145,7 +146,7 @@ void prepare_adapter(struct trial *t)
 	*t->text = '\0';
 }
 
-static void await_recovery(struct trial *t)
+static void await_recovery(struct trial *t, int log)
 {
 	double deadline = trial_deadline(t, RECOVERY_SECONDS);
 	__autofree char *address = NULL;
@@ -158,16 +159,18 @@ static void await_recovery(struct trial *t)
 	address = sim_pci_address();
 	while (path_exists("/sys/bus/pci/drivers/mlx5_core/%s", address) &&
 	       !run_apart(t, use_adapter, RECOVERY_SECONDS) && now() < deadline)
-		usleep(RETRY_MICROSECONDS);
+		if (await_kernel_line(t, log, RECOVERY_ENDED, RETRY_SECONDS) && !find_device(t))
+			break;
 }
 
 bool run_workload(struct trial *t, trial_fn body, double seconds)
 {
+	__autoclose int log = watch_kernel_log(t);
 	bool ended = run_apart(t, body, seconds);
 
 	if (!ended)
 		note(t, "the workload stopped: %s", t->text);
-	await_recovery(t);
+	await_recovery(t, log);
 	*t->text = '\0';
 	return ended;
 }
