@@ -351,6 +351,36 @@ Test(hunt, trials_that_keep_costing_a_guest_come_last)
 	schedule_free(&schedule);
 }
 
+/* How many of its trials a guest is given, while a command of another guest has yet to fail. */
+static size_t trials_before_the_other_guest(bool is_slow)
+{
+	__autoput json_object *own =
+		json_tokener_parse("{'count':['a CREATE_CQ 6','b CREATE_CQ 6']}");
+	__autoput json_object *other = json_tokener_parse("{'count':['a CREATE_QP 1']}");
+	struct workload_info both[] = { { .name = "own", .sim = "tracer=on", .is_slow = is_slow },
+					{ .name = "other", .sim = "" } };
+	struct hunt_plan plan = { .kinds = 1 << KIND_FAIL, .shards = 1 };
+	struct workloads workloads = { both, ARRAY_SIZE(both) };
+	struct schedule schedule;
+	struct hunt_trial trial;
+	size_t count = 0;
+
+	schedule_init(&schedule, &plan, &workloads);
+	schedule_add_survey(&schedule, &both[0], own);
+	schedule_add_survey(&schedule, &both[1], other);
+	schedule_sort(&schedule);
+	while (schedule_next(&schedule, both[0].sim, &trial) >= 0 && !strcmp(trial.workload, "own"))
+		count++;
+	schedule_free(&schedule);
+	return count;
+}
+
+Test(hunt, a_slow_workload_does_not_keep_its_guest_for_long)
+{
+	cr_expect_eq(trials_before_the_other_guest(false), 12);
+	cr_expect_eq(trials_before_the_other_guest(true), 3);
+}
+
 Test(hunt, a_scenario_gets_only_the_code_that_its_steps_use)
 {
 	__autofree char *kept = definitions_for(

@@ -18,6 +18,7 @@
 #define MAX_LEAD 6
 /* In cheap trials, of a tenth of a second. The clock would make the order depend on the load. */
 #define CHECK_COST 12
+#define SLOW_COST 30
 #define BOOT_COST 50
 #define TIMEOUT_COST 80
 #define OVERRUN_COST 400
@@ -579,7 +580,8 @@ int schedule_next(struct schedule *schedule, const char *sim, struct hunt_trial 
 	best.candidate->is_taken = true;
 	*trial = best.candidate->trial;
 	schedule->queues[best.queue].cost +=
-		trial->faults[0].kind == KIND_TIMEOUT ? TIMEOUT_COST : 1;
+		(trial->faults[0].kind == KIND_TIMEOUT ? TIMEOUT_COST : 1) +
+		best.candidate->workload->is_slow * SLOW_COST;
 	return best.queue;
 }
 

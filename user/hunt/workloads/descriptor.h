@@ -42,6 +42,8 @@ struct workload {
 	const char *sim;
 	/* It takes the driver down, which is slow. */
 	bool reloads;
+	/* It waits for a timer or for many programs, and so lasts seconds. */
+	bool is_slow;
 	/* Its sends are those of the kernel's own RC QPs, so the driver gets their every error. */
 	bool has_kernel_connection;
 };

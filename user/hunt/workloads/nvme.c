@@ -108,4 +108,4 @@ WORKLOAD(.summary = "NVMe over RoCE, whose host and target use the kernel's verb
 	 .steps = { STEP(set_up_target), STEP(export_disk), STEP(connect_host),
 		    STEP(write_and_read), STEP(disconnect_host) },
 	 .values = { COUNT(queue_size) }, .clean_up = clean_up, .sim = "link=roce",
-	 .has_kernel_connection = true);
+	 .has_kernel_connection = true, .is_slow = true);
