@@ -93,6 +93,21 @@ static void expect_found(const char *log, const char *report, const char *fault,
 	trial_result_free(&result);
 }
 
+Test(hunt, two_kinds_of_report_in_one_function_are_one_bug)
+{
+	const struct sighting warning = { .kind = "warning", .place = "free_pool" };
+	const struct sighting checked = { .kind = "sanitizer", .place = "free_pool" };
+	const struct sighting elsewhere = { .kind = "warning", .place = "free_key" };
+	const struct sighting oops = { .kind = "oops", .place = "" };
+	const struct sighting hang = { .kind = "hang", .place = "" };
+
+	cr_expect(is_same_bug(&warning, &checked));
+	cr_expect(is_same_bug(&oops, &oops));
+	cr_expect_not(is_same_bug(&warning, &elsewhere));
+	cr_expect_not(is_same_bug(&oops, &hang));
+	cr_expect_not(is_same_bug(&warning, &(struct sighting){}));
+}
+
 Test(hunt, a_warning_is_intended_only_after_its_fault_and_hides_nothing)
 {
 	expect_found(FREE_CQ_WARNING, "{}", "DESTROY_CQ:nth=1", "", 1);

@@ -47,12 +47,6 @@ static bool has_result(struct hunt *hunt, const struct hunt_trial *trial, int er
 	return !err;
 }
 
-/* A leak's title blames a fault, which may be the wrong one so far. */
-static bool is_same_bug(const struct sighting *a, const struct sighting *b)
-{
-	return b->kind && !strcmp(a->kind, b->kind) && !strcmp(a->place, b->place);
-}
-
 /* Repeats the last @count trials alone, the latest first, until one shows what they did together. */
 static bool blame_a_trial(struct hunt_job *job, const struct sighting *sighting, size_t count)
 {

@@ -177,6 +177,12 @@ char *allocating_function(char *const *log)
 	return NULL;
 }
 
+bool is_same_bug(const struct sighting *first, const struct sighting *again)
+{
+	return again->kind && !strcmp(first->place, again->place) &&
+	       (*first->place || !strcmp(first->kind, again->kind));
+}
+
 void sighting_free(struct sighting *sighting)
 {
 	free(sighting->title);

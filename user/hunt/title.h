@@ -19,6 +19,12 @@ struct sighting {
 
 void sighting_free(struct sighting *sighting);
 
+/*
+ * Whether @again, which may be nothing, shows the bug of @first. Their titles may differ: a leak's
+ * blames a fault, and memory that KASAN reports as free gives a WARN once it is in use again.
+ */
+bool is_same_bug(const struct sighting *first, const struct sighting *again);
+
 /* Takes over @lines, which are one report without time stamps. */
 void name_report(struct strings *lines, struct sighting *sighting);
 
