@@ -47,13 +47,16 @@ static bool has_result(struct hunt *hunt, const struct hunt_trial *trial, int er
 	return !err;
 }
 
-/* Repeats the last @count trials alone, the latest first, until one shows what they did together. */
+/*
+ * Repeats the last @count trials alone, the latest first, until one shows what they did together.
+ * Returns whether one did, or at least harmed the kernel, which may then fail in any way.
+ */
 static bool blame_a_trial(struct hunt_job *job, const struct sighting *sighting, size_t count)
 {
 	__autofree struct hunt_trial *suspects = zalloc(count * sizeof(*suspects));
 	struct hunt *hunt = job->hunt;
 	struct trial_result result = {};
-	bool is_found = false;
+	bool is_found = false, is_harmed = false;
 
 	memcpy(suspects, job->guest.batch + job->guest.batch_count - count,
 	       count * sizeof(*suspects));
@@ -65,11 +68,13 @@ static bool blame_a_trial(struct hunt_job *job, const struct sighting *sighting,
 			continue;
 		record_result(hunt, suspect, &result);
 		is_found = is_same_bug(sighting, &result.found);
-		if (is_found)
-			schedule_discourage(&hunt->schedule, suspect);
+		if (!is_found && !(result.found.kind && result.spent_guest))
+			continue;
+		is_harmed = true;
+		schedule_discourage(&hunt->schedule, suspect);
 	}
 	trial_result_free(&result);
-	return is_found;
+	return is_harmed;
 }
 
 static void discourage_finding(struct hunt *hunt, json_object *finding)
