@@ -70,6 +70,12 @@ def test_listing_resources_finds_what_a_context_has_abandoned(tmp_path):
     assert not intended["BUG: kernel NULL pointer dereference in fill_res_cq_entry"]
 
 
+@pytest.mark.full
+def test_a_destruction_that_dead_firmware_never_answers_may_warn(tmp_path):
+    status, results = hunt(tmp_path, "--faults", "fatal", "--only", "DESTROY_RMP:fatal=1,nth=1", "--replays", 0, "unbind")
+    assert status == 0 and "WARNING in ipoib_cm_dev_cleanup" in [finding["title"] for finding in results["findings"]]
+
+
 def trials_in(out):
     return [json.loads(line)["trial"] for line in (out / "hunt/journal.jsonl").read_text().splitlines()[1:]]
 
