@@ -42,6 +42,8 @@ static const struct property table[] = {
 	{ SWITCH(devx, true), .help = "allow DEVX user contexts" },
 	{ SWITCH(mkey_cache, true), .start_only = true,
 	  .help = "let the driver cache MKEYs, unless max_mkey is lowered" },
+	{ SWITCH(relaxed_ordering, false), .start_only = true,
+	  .help = "let a memory key allow relaxed ordering of writes" },
 	{ SWITCH(blueflame, true), .start_only = true, .help = "advertise BlueFlame registers" },
 	{ CHOICE(crypto, import_methods), .initial = CRYPTO_WRAPPED, .start_only = true,
 	  .help = "how AES-XTS keys are imported" },

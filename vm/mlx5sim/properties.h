@@ -49,6 +49,7 @@ struct properties {
 	uint32_t devx;
 	uint32_t mkey_cache;
 	bool mkey_cache_given;
+	uint32_t relaxed_ordering;
 	uint32_t blueflame;
 	uint32_t crypto;
 	uint32_t eswitch;

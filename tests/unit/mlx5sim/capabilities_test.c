@@ -137,6 +137,19 @@ static uint8_t *write_register(uint16_t id)
 	return request_register(rig, id, MLX5_ACCESS_REGISTER_IN_OP_MOD_WRITE);
 }
 
+Test(capabilities, ordering_is_strict_by_default)
+{
+	boot();
+	cr_assert_not(ifc_get(cmd_hca_cap, query(), relaxed_ordering_write));
+}
+
+Test(capabilities, relaxed_ordering_is_not_for_a_umr_to_change)
+{
+	rig_boot(rig, "relaxed_ordering=on");
+	cr_assert(ifc_get(cmd_hca_cap, query(), relaxed_ordering_write));
+	cr_assert_not(ifc_get(cmd_hca_cap, query(), relaxed_ordering_write_umr));
+}
+
 Test(capabilities, there_is_no_tracer_unless_it_is_asked_for)
 {
 	boot();

@@ -11,7 +11,6 @@
 static uint64_t region_size = 8 * KIB;
 static struct ibv_pd *pd;
 static struct ibv_mr *regions[MAX_REGIONS];
-static struct ibv_mr *odd_one;
 static uint8_t *buffer;
 
 static void set_pool(const char *setting, const char *value)
@@ -50,17 +49,6 @@ static int drain_pool(struct trial *t)
 	return 0;
 }
 
-static int register_relaxed(struct trial *t)
-{
-	odd_one = ibv_reg_mr(pd, buffer, region_size, IBV_ACCESS_RELAXED_ORDERING);
-	return !odd_one;
-}
-
-static int return_relaxed(struct trial *t)
-{
-	return ibv_dereg_mr(odd_one);
-}
-
 static int return_keys(struct trial *t)
 {
 	for (size_t i = 0; i < MAX_REGIONS; i++) {
@@ -83,7 +71,6 @@ static void clean_up(struct trial *t)
 }
 
 WORKLOAD(.summary = "Many regions, which take keys from the driver's cache and give them back",
-	 .steps = { STEP(open_context), STEP(set_low_mark), STEP(drain_pool),
-		    STEP(register_relaxed), STEP(return_relaxed), STEP(return_keys),
+	 .steps = { STEP(open_context), STEP(set_low_mark), STEP(drain_pool), STEP(return_keys),
 		    STEP(reuse_key) },
 	 .values = { SIZE(region_size) }, .clean_up = clean_up);

@@ -45,6 +45,12 @@ static int prefetch(struct trial *t)
 			     &range, 1);
 }
 
+static int change_rights(struct trial *t)
+{
+	return ibv_rereg_mr(mr, IBV_REREG_MR_CHANGE_ACCESS, NULL, NULL, 0,
+			    IBV_ACCESS_ON_DEMAND | IBV_ACCESS_LOCAL_WRITE);
+}
+
 static int deregister_region(struct trial *t)
 {
 	return ibv_dereg_mr(mr);
@@ -52,4 +58,5 @@ static int deregister_region(struct trial *t)
 
 WORKLOAD(.summary = "An implicit on-demand region, whose children come and go",
 	 .steps = { STEP(connect_qps), STEP(register_everything), STEP(fault_in_child),
-		    STEP(empty_child), STEP(prefetch), STEP(deregister_region) });
+		    STEP(empty_child), STEP(prefetch), STEP(change_rights),
+		    STEP(deregister_region) });

@@ -231,6 +231,9 @@ static void describe_mkey(const struct function *fn, uint8_t *caps)
 	/* A driver that cannot load a key by UMR does not fill its cache with thousands. */
 	ifc_set(cmd_hca_cap, caps, umr_modify_entity_size_disabled,
 		!fn->adapter->start_properties.mkey_cache);
+	/* It only permits another order, so writing in order carries it out. */
+	ifc_set(cmd_hca_cap, caps, relaxed_ordering_write,
+		fn->adapter->start_properties.relaxed_ordering);
 }
 
 static const struct command_type mkey_commands[] = {
