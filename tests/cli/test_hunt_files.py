@@ -40,6 +40,12 @@ def test_each_file_is_a_workload():
     assert listed | {"command"} == set(WORKLOADS)
 
 
+def test_a_workload_that_injects_says_so():
+    described = json.loads(subprocess.check_output([BUILD / "libexec/mlx5repro/hunt-runner", "--describe"]))
+    assert {each["name"] for each in described["workloads"] if each["injects"]} == {
+        name for name in WORKLOADS if "inject_" in (ROOT / f"user/hunt/workloads/{name}.c").read_text()} != set()
+
+
 @pytest.mark.parametrize("workload", [
     pytest.param(name, marks=() if name in ("bind", "command", "rdma_cm") else pytest.mark.full) for name in WORKLOADS])
 def test_a_finding_in_any_workload_can_be_exported(workload, tmp_path):

@@ -76,6 +76,15 @@ def test_a_destruction_that_dead_firmware_never_answers_may_warn(tmp_path):
     assert status == 0 and "WARNING in ipoib_cm_dev_cleanup" in [finding["title"] for finding in results["findings"]]
 
 
+@pytest.mark.full
+def test_what_a_workload_injects_by_itself_is_labelled(tmp_path):
+    """Linux 5.10 cannot destroy a DEVX UMEM once firmware is dead."""
+    _, results = hunt(tmp_path, "--kernel", "5.10", "--faults", "none", "--replays", 0, "recovery")
+    (finding,) = results["findings"]
+    assert finding["faults"] == [] and finding["injected"]
+    assert "No fault is injected" not in (tmp_path / finding["scenario"]).read_text()
+
+
 def trials_in(out):
     return [json.loads(line)["trial"] for line in (out / "hunt/journal.jsonl").read_text().splitlines()[1:]]
 

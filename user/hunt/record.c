@@ -82,7 +82,7 @@ static void describe_trial(json_object *finding, const struct hunt_trial *trial,
 	json_set_text(finding, "workload", trial->workload);
 	json_set_strings(finding, "steps", &steps);
 	json_set_strings(finding, "faults", &faults);
-	json_set_flag(finding, "injected", is_injected(trial));
+	json_set_flag(finding, "injected", workload->injects || is_injected(trial));
 	json_object_object_add(finding, "trial", hunt_trial_to_json(trial));
 }
 

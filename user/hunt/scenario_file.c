@@ -205,6 +205,7 @@ static void put_head(FILE *out, const struct writer *writer)
 	fprintf(out, " * mlx5repro hunt found this on the simulated adapter, in the workload %s.\n",
 		writer->workload->name);
 	fprintf(out, " * %s\n",
+		writer->workload->injects  ? "The workload's own steps inject a fault." :
 		is_injected(writer->trial) ? "It needs an injected fault." :
 					     "No fault is injected.");
 	for (unsigned int i = 0; i < writer->trial->fault_count; i++) {

@@ -45,6 +45,7 @@ int workloads_load(struct workloads *workloads)
 		info->sim = copy_string(json_text(each, "sim"));
 		info->reloads = json_flag(each, "reloads");
 		info->is_slow = json_flag(each, "is_slow");
+		info->injects = json_flag(each, "injects");
 		info->has_kernel_connection = json_flag(each, "has_kernel_connection");
 		info->cleans_up = json_flag(each, "cleans_up");
 		json_strings(each, "steps", &info->steps);

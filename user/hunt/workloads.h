@@ -11,7 +11,7 @@
 struct workload_info {
 	char *name, *summary, *sim;
 	struct strings steps;
-	bool reloads, is_slow, cleans_up, has_kernel_connection;
+	bool reloads, is_slow, injects, cleans_up, has_kernel_connection;
 	bool chosen;
 };
 

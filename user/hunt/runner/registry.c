@@ -41,6 +41,7 @@ static json_object *describe(const struct registered_workload *entry)
 	json_set_text(object, "sim", workload->sim);
 	json_set_flag(object, "reloads", workload->reloads);
 	json_set_flag(object, "is_slow", workload->is_slow);
+	json_set_flag(object, "injects", workload->injects);
 	json_set_flag(object, "has_kernel_connection", workload->has_kernel_connection);
 	json_set_flag(object, "cleans_up", workload->clean_up);
 	return object;

@@ -44,6 +44,8 @@ struct workload {
 	bool reloads;
 	/* It waits for a timer or for many programs, and so lasts seconds. */
 	bool is_slow;
+	/* Its own steps inject something, so whatever it finds is labelled as injected. */
+	bool injects;
 	/* Its sends are those of the kernel's own RC QPs, so the driver gets their every error. */
 	bool has_kernel_connection;
 };

@@ -49,4 +49,4 @@ static int ask_for_dumps(struct trial *t)
 
 WORKLOAD(.summary = "Firmware that is unwell but works, and devlink's health reporters",
 	 .steps = { STEP(show_syndromes), STEP(miss_heartbeats), STEP(ask_for_dumps) },
-	 .sim = "tracer=on", .is_slow = true);
+	 .sim = "tracer=on", .is_slow = true, .injects = true);

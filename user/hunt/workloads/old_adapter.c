@@ -37,4 +37,4 @@ static int read_files(struct trial *t)
 WORKLOAD(.summary = "An adapter without the newer capabilities, which the driver asks by MADs",
 	 .steps = { STEP(lose_capabilities), STEP(bind_old_adapter), STEP(use_old_adapter),
 		    STEP(read_files) },
-	 .reloads = true);
+	 .reloads = true, .injects = true);

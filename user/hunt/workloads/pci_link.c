@@ -31,4 +31,5 @@ static int regain_link(struct trial *t)
 }
 
 WORKLOAD(.summary = "The PCI link goes and comes back, under a process that has objects",
-	 .steps = { STEP(connect_qps), STEP(lose_link), STEP(regain_link) }, .reloads = true);
+	 .steps = { STEP(connect_qps), STEP(lose_link), STEP(regain_link) }, .reloads = true,
+	 .injects = true);

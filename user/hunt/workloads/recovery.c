@@ -9,6 +9,7 @@
 
 #define DETECTION_MS 10000
 #define UNLOAD_SECONDS 20
+#define GIVE_UP_SECONDS 4
 #define POLL_SECONDS 0.2
 
 static struct loopback loop;
@@ -41,5 +42,17 @@ static int recover(struct trial *t)
 	return 0;
 }
 
-WORKLOAD(.summary = "A recovery from dead firmware, under a process that has objects",
-	 .steps = { STEP(connect_qps), STEP(register_umem), STEP(recover) }, .reloads = true);
+/* So soon after a recovery, devlink starts no other. Linux 5.10 does not unload then. */
+static int die_again(struct trial *t)
+{
+	int log = watch_kernel_log(t);
+
+	inject_health_failure(t);
+	await_kernel_line(t, log, "Driver is in error state", GIVE_UP_SECONDS);
+	return 0;
+}
+
+WORKLOAD(.summary =
+		 "Firmware dies under a process that has objects, and again within the grace period",
+	 .steps = { STEP(connect_qps), STEP(register_umem), STEP(recover), STEP(die_again) },
+	 .reloads = true, .injects = true);
