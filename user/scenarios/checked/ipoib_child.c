@@ -62,8 +62,8 @@ static void last_allocations(struct trial *t)
 static void first_allocations(struct trial *t)
 {
 	begin_step(t, "adding an IPoIB child while one of its first allocations fails");
-	for (int i = 0; i < TRIES; i++)
-		add_child(t, 1 + i % SPREAD);
+	for (int nth = 1; nth <= SPREAD; nth++)
+		add_child(t, nth);
 	end_step(t, 0);
 }
 
