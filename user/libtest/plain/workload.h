@@ -44,10 +44,15 @@ static void require_on_stack(struct trial *t, const char *kinds, unsigned long s
 /* @place is a function, or a call in one as a stack trace gives it. The next symbol ends it. */
 static void fail_allocations_in(struct trial *t, const char *place, int nth)
 {
+	static const char *looked_up, *lines;
 	int length = strcspn(place, "+");
-	char *end, *lines = output_of(format("grep ']$' /proc/kallsyms | sort | grep -A1 ' %.*s\t' | cut -c-16", length, place));
-	unsigned long start = strtoul(lines, &end, 16) + strtoul(place + length, NULL, 16);
+	unsigned long start;
+	char *end;
 
+	if (!looked_up || strcmp(place, looked_up))
+		lines = output_of(format("grep ']$' /proc/kallsyms | sort | grep -A1 ' %.*s\t' | cut -c-16", length, place));
+	looked_up = strdup(place);
+	start = strtoul(lines, &end, 16) + strtoul(place + length, NULL, 16);
 	must(t, *lines, place);
 	require_on_stack(t, "failslab fail_page_alloc", start, place[length] ? start + 1 : strtoul(end, NULL, 16));
 	if (nth)

@@ -21,9 +21,11 @@
 
 static int tell_parent(struct trial *t, const char *file)
 {
-	int fd = open(format("/sys/class/net/%s/%s", bring_up_interface(t, NULL), file),
-		      O_WRONLY | O_CLOEXEC);
+	static const char *parent;
+	int fd;
 
+	parent = parent ?: bring_up_interface(t, NULL);
+	fd = open(format("/sys/class/net/%s/%s", parent, file), O_WRONLY | O_CLOEXEC);
 	if (fd < 0)
 		skip(t, "needs an InfiniBand port");
 	return write(fd, PKEY, sizeof(PKEY)) < 0 ? errno : 0;
