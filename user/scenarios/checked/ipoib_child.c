@@ -4,11 +4,11 @@
  * that fails, it calls ipoib_ib_dev_cleanup(), whose netif_tx_unlock() schedules
  * the queues of an interface that has no qdisc yet. The oops leaves RTNL locked.
  */
-#include <fcntl.h>
 #include <stdlib.h>
 
 #include "trial.h"
 #include "user/lib/util/alloc.h"
+#include "user/lib/util/file.h"
 #include "workload.h"
 
 #define PKEY "0x8001"
@@ -22,13 +22,13 @@
 static int tell_parent(struct trial *t, const char *file)
 {
 	static const char *parent;
-	int fd;
+	char *path;
 
 	parent = parent ?: bring_up_interface(t, NULL);
-	fd = open(format("/sys/class/net/%s/%s", parent, file), O_WRONLY | O_CLOEXEC);
-	if (fd < 0)
+	path = format("/sys/class/net/%s/%s", parent, file);
+	if (access(path, F_OK))
 		skip(t, "needs an InfiniBand port");
-	return write(fd, PKEY, sizeof(PKEY)) < 0 ? errno : 0;
+	return write_file(path, PKEY);
 }
 
 /* Returns how many allocations there were, if that is fewer than @nth. */
